@@ -1,0 +1,25 @@
+"""The `tonelib` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from tonelib.cli import align, book, corpus, features, label
+from tonelib.errors import InputError
+
+app = typer.Typer(
+    help="A reproducible paper on Mandarin tone recognition, and the tools behind it.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for module in (book, features, corpus, align, label):
+    app.add_typer(module.app)
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"tonelib: {error}")
