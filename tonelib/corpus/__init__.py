@@ -3,10 +3,12 @@
 from tonelib.corpus.audio import RATE, Audio, read_audio
 from tonelib.corpus.labels import spell_pinyin, split_pinyin
 from tonelib.corpus.layout import read_corpus
+from tonelib.corpus.matching import match_words
 from tonelib.corpus.model import Corpus, Problem, Recording, Syllable
-from tonelib.corpus.syllables import parse_tiers, read_syllables, syllable_tiers
+from tonelib.corpus.syllables import read_syllables, syllable_tiers
 from tonelib.corpus.text import read_text
 from tonelib.corpus.textgrid import read_textgrid, write_textgrid
+from tonelib.corpus.tiers import parse_tiers
 
 __all__ = [
     "RATE",
@@ -15,6 +17,7 @@ __all__ = [
     "Problem",
     "Recording",
     "Syllable",
+    "match_words",
     "parse_tiers",
     "read_audio",
     "read_corpus",

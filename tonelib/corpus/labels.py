@@ -61,6 +61,13 @@ INITIALS = frozenset(" ".join(_INITIALS_OF.values()).split()) - {"-"}
 FINALS = frozenset(_INITIALS_OF)
 SILENCE = frozenset({"", "sil", "sp", "spn", "null", "pau", "silence", "pause", "silb", "sile", "silv", "eps", "sp1"})
 
+HAN = re.compile("[〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+SYLLABLE_SHAPE = re.compile("(?:[zcst]h|[b-df-hj-np-tw-z])?[aeiouv]+(?:ng?(?![aeiouv]))?(?:r(?![aeiouv]))?")
+
+_NOISE = re.compile(
+    r"(cough|laugh|breath|nois|lengthen|smack|sneez|sigh|click|swallow|cry|hesitat|interrupt|background|throat)[a-z]*"
+    "|咳嗽|笑声|呼吸|噪音|噪声|拖长|拖音|咂嘴"
+)
 _SHORT = {"iou": "iu", "uei": "ui", "uen": "un", "ii": "i", "iii": "i"}
 _MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0306": 3, "\u0300": 4}
 _DIGITS = {"": 0, "0": 5, "1": 1, "2": 2, "3": 3, "4": 4, "5": 5}
@@ -84,7 +91,9 @@ def _spellings() -> dict[str, tuple[str, str]]:
     plain = [(initial.strip("-"), final) for final, initials in _INITIALS_OF.items() for initial in initials.split()]
     pairs = [(initial, final + "r") for initial, final in plain if final not in ("er", "m", "n", "ng")] + plain
     in_full = {initial + final: (initial, final) for initial, final in pairs if initial}
-    return in_full | {spell_pinyin(*pair): pair for pair in pairs} | {"lue": ("l", "ve"), "nue": ("n", "ve")}
+    usual = {spell_pinyin(*pair): pair for pair in pairs}
+    loose = {text.replace("yu", "yv").replace("lve", "lue").replace("nve", "nue"): usual[text] for text in usual}
+    return in_full | loose | usual
 
 
 SPELLINGS = _spellings()
@@ -100,6 +109,11 @@ def is_silence(label: str) -> bool:
     return bare(label) in SILENCE
 
 
+def is_noise(label: str) -> bool:
+    """Whether a label names a cough, a laugh or the like."""
+    return bool(_NOISE.fullmatch(bare(label)))
+
+
 @lru_cache(maxsize=1 << 14)
 def letters_and_tone(label: str) -> tuple[str, int | None]:
     """A label's letters, with v for ü, and its tone from a digit or an accent: None if that is no tone of Mandarin."""
@@ -107,7 +121,7 @@ def letters_and_tone(label: str) -> tuple[str, int | None]:
     tones = {_MARKS[mark] for mark in text if mark in _MARKS}
     tones |= {_DIGITS.get(digits, -1) for digits in re.findall(r"\d+", text)}
     letters = re.sub(r"[\d\s_\u0304\u0301\u030c\u0306\u0300]", "", text).replace("ɑ", "a").replace("ɡ", "g")
-    letters = re.sub("u\u0308|u:|uu", "v", letters).rstrip(":")
+    letters = re.sub("u\u0308|u:", "v", letters).rstrip(":")
     return letters, None if len(tones) > 1 or -1 in tones else max(tones, default=0)
 
 
@@ -123,3 +137,11 @@ def split_pinyin(label: str) -> Parts:
     if parts := parse_pinyin(label):
         return parts
     raise InputError(f"{label!r} is not a syllable of pinyin. Write it like zhong1, zhōng, lv4 or dianr3.")
+
+
+@lru_cache(maxsize=1 << 14)
+def pinyin_syllables(label: str) -> tuple[str, ...]:
+    """The toneless syllables of a word in pinyin, such as "Xī'ān" or "ni3hao3". Empty for anything else."""
+    pieces = [letters_and_tone(piece)[0] for piece in re.split(r"(?<=\d)(?!r\b)|[\s'’_.,-]+", label)]
+    found = [text for piece in pieces for text in SYLLABLE_SHAPE.findall(piece) or [piece] if text]
+    return tuple(found) if "".join(found) == "".join(pieces) and all(text in SPELLINGS for text in found) else ()

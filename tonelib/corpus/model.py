@@ -44,9 +44,21 @@ class Problem(NamedTuple):
     time: float | None
     message: str
 
+    @classmethod
+    def of(cls, file: Path, error: Exception) -> "Problem":
+        """The problem of a file that couldn't be read at all."""
+        return cls(str(file), None, str(error).removeprefix(f"{file}: "))
+
 
 @dataclass
 class Corpus:
     root: Path
     recordings: list[Recording]
     problems: list[Problem] = field(default_factory=list)
+    layout: str = ""  # how the folder was read, in words
+
+    def place(self, recording: Recording) -> Path:
+        """A relative path that tells a recording from its namesakes, and never climbs out of a folder."""
+        audio = recording.audio
+        inside = audio.relative_to(self.root if audio.is_relative_to(self.root) else audio.anchor)
+        return Path(*("_" if part == ".." else part for part in inside.parts))

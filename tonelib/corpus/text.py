@@ -2,17 +2,19 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from tonelib.errors import InputError
-
-# Among all encodings, a few bytes of GBK pass just as well for Korean or Cyrillic.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "big5"]
 
 
 def read_text(path: Path) -> str:
     """The text of a file, without its byte order mark and with plain newlines."""
-    match = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError(f"{path}: this is not text in UTF-8, UTF-16, GBK or Big5. Save it as UTF-8.")
-    return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    from bs4 import UnicodeDammit
+
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check that the file is there and may be read.") from None
+    # In this order, since a few bytes of GBK or of IPA are too few for statistics to tell the encoding.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "gb18030"]).unicode_markup or ""
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file. Save it as text, in UTF-8.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
