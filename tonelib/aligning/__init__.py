@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from tonelib.aligning.finding import find_syllables
+from tonelib.aligning.forced import Alignment, align
 from tonelib.corpus import Problem, Recording, Syllable, read_syllables
 from tonelib.errors import InputError
 
-__all__ = ["syllables_of"]
+__all__ = ["Alignment", "align", "align_recording", "find_syllables", "syllables_of"]
 
 
 def syllables_of(
@@ -16,4 +18,24 @@ def syllables_of(
     """The syllables of a recording's TextGrid or, without one, of its text. A text that doesn't fit is an error."""
     if recording.textgrid:
         return read_syllables(recording.textgrid, tiers)
-    raise InputError(f"{recording.audio}: there is no TextGrid or text. Put a .lab or .txt of the same name beside it.")
+    alignment, problems = align_recording(recording, samples)
+    return alignment.syllables, problems
+
+
+def align_recording(recording: Recording, samples: np.ndarray) -> tuple[Alignment, list[Problem]]:
+    """Align a recording with its text. The problems are the places left unlabelled."""
+    audio = recording.audio
+    if not recording.text.strip():
+        raise InputError(f"{audio}: it has no text. Put what is said in a .lab or .txt of the same name beside it.")
+    try:
+        alignment = align(samples, recording.text)
+    except InputError as error:
+        raise InputError(f"{audio}: {error}") from error
+    if not alignment.fits:
+        time, doubt = alignment.doubts[0] if alignment.doubts else (0, "much of the speech isn't in the text")
+        raise InputError(
+            f"{audio}: the text doesn't fit the audio (at {time:.1f} s, {doubt}). "
+            "Check that it belongs to this recording and holds all that is said."
+        )
+    remedy = "so it is left unlabelled. Write there what is said, in characters or pinyin."
+    return alignment, [Problem(str(audio), time, f"Here {doubt}, {remedy}") for time, doubt in alignment.doubts]

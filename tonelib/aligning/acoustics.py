@@ -69,5 +69,5 @@ def listen(samples: np.ndarray, model: str | Path = MODEL) -> Frames:
         before, count = min(first, _CONTEXT), min(_BLOCK, len(mel) - first)
         block = mel[first - before : first + count + _CONTEXT]
         block = np.pad(block, ((0, len(block) % 2), (0, 0)))  # the network takes frames in pairs
-        heard[:, first : first + count] = network.run(None, {"mel": block[None]})[0][0, :, before : before + count]
+        heard[:, first : first + count] = network.run(None, {"mel": block[None]})[0][0, before : before + count].T
     return Frames(heard[:CLASSES], heard[CLASSES:])
