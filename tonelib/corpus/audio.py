@@ -100,7 +100,7 @@ def _channel_weights(blocks: Iterable[np.ndarray], channels: int) -> np.ndarray:
     for block in blocks:
         # Signed roots, so that the diagonal is a mean amplitude, which one click can't sway.
         rows = np.array(block[::7].T, order="C")
-        rows -= rows.mean(axis=1, keepdims=True)
+        rows -= np.median(rows, axis=1, keepdims=True)
         rows = np.sign(rows) * np.sqrt(np.abs(rows))
         agreement += rows @ rows.T
     level = agreement.diagonal()

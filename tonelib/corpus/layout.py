@@ -35,14 +35,17 @@ _REMEDIES = (
     | dict.fromkeys([".gz", ".tgz", ".tar", ".zip"], "Archives aren't read. Unpack this one if it holds recordings.")
     | dict.fromkeys([".xlsx", ".xls", ".ods"], "Workbooks aren't read. Save a table of recordings as recordings.tsv.")
 )
-_STORAGE = re.compile(r"(wave?|audio|clip|sound|recording|flac|mp3|textgrid|lab|text|transcript)s?|data|音频|录音")
+_STORAGE = re.compile(
+    "(wave?|audio|clip|sound|recording|flac|mp3|(text)?grid|tg|lab|label|text|transcript|annotation|alignment)s?"
+    "|aligned|output|data(_aishell3?|_thchs30)?|音频|录音|标注"
+)
 
 
 def read_corpus(path: Path) -> Corpus:
     """List the recordings of a folder, or a single one. No audio is decoded and no TextGrid is parsed."""
     path = Path(path)
     if path.is_file() and path.suffix.lower() not in (".tsv", ".csv"):
-        beside = [path.with_name(name) for name in os.listdir(path.parent) if _fold(name).startswith(_fold(path.stem))]
+        beside = [file for file in path.parent.iterdir() if _fold(file.name).startswith(_fold(path.stem))]
         corpus = Corpus(path.parent, [], layout="one recording")
         corpus.recordings = _recordings(path.parent, {path: {}}, beside, [])
         return corpus
@@ -153,7 +156,7 @@ def _untabled(files: Sequence[Path], problems: list[Problem]) -> tuple[str, dict
 
 def _recordings(root: Path, rows: dict[Path, Row], files: Sequence[Path], problems: list[Problem]) -> list[Recording]:
     audio = list(dict.fromkeys([*rows, *(file for file in files if file.suffix.lower() in AUDIO)]))
-    grids, texts = (_companions(audio, files, suffixes) for suffixes in (_GRIDS, _TEXTS))
+    grids, texts = (_companions(root, audio, files, suffixes) for suffixes in (_GRIDS, _TEXTS))
     recordings = []
     for file, row in rows.items():
         text = row.get("text", "")
@@ -192,10 +195,12 @@ def _from_folders(folders: Iterable[str]) -> Row:
     return row
 
 
-def _companions(audio: Sequence[Path], files: Sequence[Path], suffixes: tuple[str, ...]) -> dict[Path, Path]:
+def _companions(
+    root: Path, audio: Sequence[Path], files: Sequence[Path], suffixes: tuple[str, ...]
+) -> dict[Path, Path]:
     """Each recording's file of the same name: beside it, or else elsewhere if only one pairing is possible."""
     spare = sorted((f for f in files if f.suffix.lower() in suffixes), key=lambda f: suffixes.index(f.suffix.lower()))
-    speakers = {_nearest_name(file) for file in audio} if spare else set()
+    nobody = _nearest_name(root / "file")
     found: dict[Path, Path] = {}
     for reach in ("same folder", "folder of the same name", "anywhere"):
 
@@ -205,7 +210,7 @@ def _companions(audio: Sequence[Path], files: Sequence[Path], suffixes: tuple[st
 
         offers = defaultdict(list)
         for file in spare:
-            if reach != "anywhere" or _nearest_name(file) not in speakers:  # never another speaker's file
+            if reach != "anywhere" or _nearest_name(file) == nobody:  # never another speaker's file
                 offers[key(file)].append(file)
         wanted = {file: key(file) for file in audio if file not in found} if offers else {}
         demand = Counter(wanted.values())

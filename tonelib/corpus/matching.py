@@ -27,7 +27,7 @@ def match_words(words: Sequence[str], syllables: Sequence[str]) -> list[int]:
         if step.tag == "equal"
         for k in range(step.src_end - step.src_start)
     ]
-    if len(same) < min(len(said), len(written)):  # under half of the sounds
+    if len(same) <= min(len(said), len(written)) / 2 + max(len(said), len(written)) / 3:  # as chance would give
         return [-1] * len(said)
     partner = {source // 2: target // 2 for source, target in same}
     return _fill_gaps(partner, len(said), [index for index, _ in written])
@@ -36,11 +36,15 @@ def match_words(words: Sequence[str], syllables: Sequence[str]) -> list[int]:
 @lru_cache(maxsize=1 << 14)
 def readings(word: str) -> tuple[str, ...]:
     """A word's toneless syllables. What is neither characters nor pinyin stands for itself."""
+    if spelt := pinyin_syllables(word):
+        return spelt
+    word = word.translate(str.maketrans("0123456789", "零一二三四五六七八九"))
     if not HAN.search(word):
-        return pinyin_syllables(word) or tuple(re.findall(r"\d|[^\W\d]+", word))
+        return tuple(re.findall(r"\w+", word))
     from pypinyin import lazy_pinyin
 
-    return tuple(lazy_pinyin(word, errors=lambda rest: list(readings(HAN.sub("x ", rest)))))
+    pieces = re.findall(f"{HAN.pattern}+|(?:(?!{HAN.pattern}).)+", word)
+    return tuple(text for piece in pieces for text in (lazy_pinyin(piece) if HAN.match(piece) else readings(piece)))
 
 
 def _sounds(syllables: Sequence[str]) -> list[str]:

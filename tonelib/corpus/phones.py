@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tonelib.corpus.labels import FINALS, INITIALS, SPELLINGS, letters_and_tone
@@ -72,7 +73,7 @@ def group_phones(phones: Sequence[Interval], words: Sequence[Interval]) -> tuple
     ipa = is_ipa(phones)
     parsed = [parse_phone(label, ipa) for _, _, label in phones]
     starts = [start for start, _, _ in words]
-    touching = [a[1] > b[0] - TOUCH for a, b in zip(phones, phones[1:], strict=False)] + [False]
+    touching = [a[1] > b[0] - TOUCH for a, b in pairwise(phones)] + [False]
     whole_finals = any(p.role == "V" and len(p.text) > 2 and p.text.endswith(("an", "en", "ng")) for p in parsed)
     groups: list[list[int]] = []
     for i, phone in enumerate(parsed):

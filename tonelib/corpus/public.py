@@ -3,6 +3,7 @@
 Each reader takes the files of a folder, and gives details under the names of the recordings that it knows.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -46,7 +47,8 @@ def aishell_3(files: Sequence[Path]) -> dict[str, Row]:
         sexes = {line[0]: line[2] for line in _lines(content.parent / ".." / "spk-info.txt") if len(line) > 2}
         for name, *tokens in _lines(content):
             sex = SEXES.get(sexes.get(name[:7], ""), "")
-            details[name.removesuffix(".wav")] = {"speaker": name[:7], "sex": sex, "text": " ".join(tokens[1::2])}
+            text = re.sub(r"(?<=3) (?=\S+3)", ", ", " ".join(tokens[1::2]))  # a comma keeps sandhi from changing them
+            details[name.removesuffix(".wav")] = {"speaker": name[:7], "sex": sex, "text": text}
     return details
 
 

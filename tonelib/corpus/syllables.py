@@ -192,18 +192,16 @@ def _word_indices(syllables: list[Syllable], words: list[Interval], notes: list[
     """By time where the word tier's boundaries and lengths fit the syllables, and otherwise by edit distance."""
     found = [-1] * len(syllables)
     middles = [(s.start + s.end) / 2 for s in syllables]
-    fits = True
+    written = [word for _, _, label in words for word in (label.split() if labels.HAN.search(label) else [label])]
+    fits = len(written) == len(words)
     for index, (start, end, label) in enumerate(words):
         first, last = bisect_left(middles, start), bisect_left(middles, end)
         found[first:last] = [index] * (last - first)
         length = len(labels.HAN.findall(label)) or len(labels.pinyin_syllables(label))
-        if first < last and max(abs(syllables[first].start - start), abs(syllables[last - 1].end - end)) > _NEAR:
-            fits = False
-        elif length and last - first not in (length, length - label.count("儿") - label.count("兒")):
-            fits = False
+        fits &= not length or last - first in (length, length - label.count("儿") - label.count("兒"))
+        fits &= first == last or max(abs(syllables[first].start - start), abs(syllables[last - 1].end - end)) < _NEAR
     if fits:
         return found
-    written = [word for _, _, label in words for word in (label.split() if labels.HAN.search(label) else [label])]
     found = match_words(written, [labels.spell_pinyin(s.initial, s.final) for s in syllables])
     if max(found) < 0:
         notes.append((None, "The word tier doesn't match the syllables. Correct it, or pass --tier words=none."))

@@ -50,6 +50,11 @@ def read_textgrid(path: Path) -> list[Tier]:
 
 def write_textgrid(path: Path, duration: float, tiers: Mapping[str, Iterable[Interval]]) -> None:
     """Write (start, end, label) intervals under each tier's name, in the long form. Gaps become empty intervals."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(format_textgrid(duration, tiers).encode())
+
+
+def format_textgrid(duration: float, tiers: Mapping[str, Iterable[Interval]]) -> str:
     labelled = {name: [(float(a), float(b), text) for a, b, text in tier] for name, tier in tiers.items()}
     duration = max([float(duration), *(tier[-1][1] for tier in labelled.values() if tier)])
     lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", "xmin = 0", f"xmax = {duration}"]
@@ -61,8 +66,7 @@ def write_textgrid(path: Path, duration: float, tiers: Mapping[str, Iterable[Int
         for index, (start, end, label) in enumerate(intervals, 1):
             lines += [f"        intervals [{index}]:", f"            xmin = {start}", f"            xmax = {end}"]
             lines += [f"            text = {_quote(label)}"]
-    with replacing(path) as scratch:
-        scratch.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+    return "\n".join(lines) + "\n"
 
 
 def _without_gaps(intervals: list[Interval], duration: float) -> list[Interval]:

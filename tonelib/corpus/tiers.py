@@ -63,7 +63,7 @@ def assign_roles(tiers: Sequence[Tier], chosen: Mapping[str, str]) -> dict[str, 
             taken[role] = min(named, key=lambda i: len(spoken[i])) if role == "words" else named[0]
     if not {"syllables", "phones"} & taken.keys() and "words" not in chosen:  # syllables, a few of them run together
         kinds = [_kind(label) for _, _, label in spoken[words]] if (words := taken.get("words")) is not None else []
-        if kinds.count("syllable") > len(kinds) / 2:
+        if kinds.count("syllable") > 2 * kinds.count("pinyin word"):
             taken["syllables"] = taken.pop("words")
     return {role: spoken[index] for role, index in taken.items() if index is not None}
 
