@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tonelib.cli import align, book, corpus, features, label
+from tonelib.cli import align, book, corpus, features, label, train
 from tonelib.errors import InputError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (book, features, corpus, align, label):
+for module in (book, features, corpus, align, label, train):
     app.add_typer(module.app)
 
 

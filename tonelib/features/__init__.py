@@ -1,0 +1,1 @@
+"""Features: quick arithmetic on measurements. They never look at a tone label."""
