@@ -1,0 +1,1 @@
+"""From notebooks to a book. Only this package knows about papermill and Jupyter Book."""
