@@ -1,9 +1,11 @@
 """Where the syllables are, from a TextGrid, from text or from audio alone. Audio is mono at 16 kHz."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 
+from tonelib.aligning.acoustics import MODEL
 from tonelib.aligning.finding import find_syllables
 from tonelib.aligning.forced import Alignment, align
 from tonelib.corpus import Problem, Recording, Syllable, read_syllables
@@ -22,13 +24,15 @@ def syllables_of(
     return alignment.syllables, problems
 
 
-def align_recording(recording: Recording, samples: np.ndarray) -> tuple[Alignment, list[Problem]]:
+def align_recording(
+    recording: Recording, samples: np.ndarray, *, model: str | Path = MODEL
+) -> tuple[Alignment, list[Problem]]:
     """Align a recording with its text. The problems are the places left unlabelled."""
     audio = recording.audio
     if not recording.text.strip():
         raise InputError(f"{audio}: it has no text. Put what is said in a .lab or .txt of the same name beside it.")
     try:
-        alignment = align(samples, recording.text)
+        alignment = align(samples, recording.text, model=model)
     except InputError as error:
         raise InputError(f"{audio}: {error}") from error
     if not alignment.fits:

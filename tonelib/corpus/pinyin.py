@@ -14,7 +14,7 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import NamedTuple
 
-from tonelib.corpus.labels import Parts, parse_pinyin
+from tonelib.corpus.labels import Parts, is_silence, parse_pinyin
 
 
 @dataclass
@@ -34,14 +34,16 @@ class Word(NamedTuple):
     readings: list[Reading]  # none for a word that isn't Chinese
 
 
-_IN_ENTRY, _IN_WORD, _BESIDE_SHORT_WORD, _BETWEEN_WORDS, _BETWEEN_PHRASES = range(5)
+_IN_PAIR, _IN_ENTRY, _IN_WORD, _AFTER_SHORT_WORD, _BETWEEN_WORDS, _BETWEEN_PHRASES = range(6)
 _HAN = "〇\u3400-\u9fff\U00020000-\U000323af"
 _LETTER = rf"(?:[^\W\d_{_HAN}]|[\u0300-\u036f])"
 _LATIN = rf"{_LETTER}(?:{_LETTER}|(?<=[uU]):|\d|['’](?={_LETTER}))*"
 _DIGITS = "〇零一二三四五六七八九十"
 _NUMERALS = _DIGITS + "两百千万亿几半多"
 _MEASURES = "个位只条张本次种件名岁天年周倍家辆台斤米元块点人百千万亿"
-_PARTICLES = {"著": "zhe5", "啦": "la5", "呀": "ya5", "嘛": "ma5", "哇": "wa5", "呗": "bei5", "嗯": "en4", "妳": "ni3"}
+# The libraries' first readings of these are not the everyday ones.
+_EVERYDAY = {"啦": "la5", "呀": "ya5", "嘛": "ma5", "哇": "wa5", "呗": "bei5", "嗯": "en4", "谁": "shei2"}
+_EVERYDAY["小姐"] = "xiao3 jie3"
 
 
 def text_to_pinyin(text: str) -> list[Word]:
@@ -51,8 +53,8 @@ def text_to_pinyin(text: str) -> list[Word]:
     [2, 3, 2, 4]
     """
     text = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
-    has_characters = bool(re.search(f"[{_HAN}]", text))
-    typed = {token: _split(token) for token in re.findall(_LATIN, text)}
+    typed = {token: _split(token) for token in re.findall(_LATIN, text) if not is_silence(token)}
+    all_pinyin = not re.search(f"[{_HAN}]", text) and 2 * sum(map(bool, typed.values())) > len(typed)
     marked = any(tone for parts in typed.values() for _, _, tone in parts)
     # Digits that follow a letter are a tone, or part of a name.
     pieces = re.split(f"({_LATIN})", text)
@@ -61,16 +63,15 @@ def text_to_pinyin(text: str) -> list[Word]:
     paused = True
     for characters, latin, _ in re.findall(rf"([{_HAN}](?:[ \t/|]*[{_HAN}])*)|({_LATIN})|([^ \t/|-])", spelt):
         found = list(_read_characters(re.sub(r"[ \t/|]", "", characters))) if characters else []
-        if latin:
+        if latin and not is_silence(latin):
             parts = typed.get(latin, [])
-            if has_characters and not any(tone for _, _, tone in parts):
-                parts = []  # among characters, "a" or "men" without a tone is a foreign word
+            if not all_pinyin and not any(tone for _, _, tone in parts):
+                parts = []  # among other words, "a" or "men" without a tone is a foreign word
             tones = [tone or 5 * marked for _, _, tone in parts]
             found = [Word(latin, [Reading(i, f, tone, tone) for (i, f, _), tone in zip(parts, tones, strict=True)])]
         for word in found:
             if word.readings and not paused:
-                short = min(len(word.readings), len(words[-1].readings)) == 1
-                word.readings[0].gap = _BESIDE_SHORT_WORD if short else _BETWEEN_WORDS
+                word.readings[0].gap = _AFTER_SHORT_WORD if len(words[-1].readings) == 1 else _BETWEEN_WORDS
             elif word.readings:
                 word.readings[0].gap = _BETWEEN_PHRASES
             words.append(word)
@@ -138,7 +139,11 @@ def _simplifier() -> Callable[[str], str]:
 def _read_characters(phrase: str) -> Iterator[Word]:
     import rjieba
 
-    tagged = rjieba.tag(_simplifier()(phrase))
+    # Traditional script writes 著 for both zhù and 着, and has a feminine 你.
+    plain = re.sub("(?<![显土原名巨编专论卓昭拙合所])著(?![名作称述有书录者])", "着", _simplifier()(phrase))
+    tagged = []
+    for word, tag in rjieba.tag(plain.replace("妳", "你")):  # of the words that jieba makes up, only names are kept
+        tagged += [(word, tag)] if rjieba.has_word(word) or tag.startswith("n") else rjieba.tag(word, False)
     at = 0
     for index, (word, _) in enumerate(tagged):
         readings: list[Reading] = []
@@ -152,7 +157,8 @@ def _read_characters(phrase: str) -> Iterator[Word]:
                     readings[-1].final = readings[-1].final.removesuffix("r") + "r"
                 elif parts := parse_pinyin("er5" if label == "r5" else label):
                     tone = {"一": 1, "不": 4}.get(character, parts[2]) if parts[2] != 5 else 5
-                    readings.append(Reading(*parts[:2], tone, tone, character, _IN_ENTRY if offset else _IN_WORD))
+                    gap = _IN_PAIR if entry[offset - 1 : offset + 1] in _dictionary() else _IN_ENTRY
+                    readings.append(Reading(*parts[:2], tone, tone, character, gap if offset else _IN_WORD))
         yield Word(phrase[at : at + len(word)], readings)
         at += len(word)
 
@@ -169,7 +175,7 @@ def _entries(word: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def _look_up(entry: str) -> list[str]:
     """An entry's pinyin. Of several, the one nearest pypinyin's with the most meanings is taken to be the commonest."""
-    lines = sorted(_dictionary().get(entry, "").split("\n"), key=len, reverse=True)
+    lines = sorted((_EVERYDAY.get(entry) or _dictionary().get(entry, "")).split("\n"), key=len, reverse=True)
     listed = [labels for line in lines if len(labels := line.partition("]")[0].lower().split()) == len(entry)]
     if len(listed) == 1:
         return listed[0]
@@ -178,6 +184,8 @@ def _look_up(entry: str) -> list[str]:
     usual = lazy_pinyin(entry, Style.TONE3, errors=lambda unread: ["?"] * len(unread), neutral_tone_with_five=True)
 
     def differences(labels: list[str]) -> int:
+        if entry[0] in "一不":  # pypinyin has these after sandhi, and their neutral readings are the rare ones
+            return sum(label[-1] == "5" for label in labels)
         return (labels[0] != usual[0]) + sum(a != b and a[-1] != "5" for a, b in zip(labels, usual, strict=True))
 
     return min(listed, key=differences, default=usual)
@@ -191,9 +199,11 @@ def _in_context(character: str, before: tuple[str, str], after: list[tuple[str, 
     match character:
         case "地" if after and (alone or last) and kind in ("a", "d", "z", "i", "l", "b"):
             return "de5"
-        case "得" if alone and kind in ("r", "d", "c", "") and after:
+        case "得" if following in "了过$":
+            return "de2"
+        case "得" if alone and kind in ("r", "d", "c", ""):
             return "dei3"
-        case "得" if after and kind in ("v", "a", "d") and previous not in "所夺获取求难":
+        case "得" if kind in ("v", "a", "d") and previous not in "所夺获取求难":
             return "de5"
         case "过" if kind == "v" and previous not in "走穿跨越飞跑逃":
             return "guo5"
@@ -216,9 +226,7 @@ def _in_context(character: str, before: tuple[str, str], after: list[tuple[str, 
             return "zi3"
         case "儿" if last and before[1] != "nr":
             return "r5"
-        case "谁":
-            return "shei2"
-    return _PARTICLES.get(character) or _look_up(character)[0]
+    return _look_up(character)[0]
 
 
 def _apply_sandhi(readings: list[Reading]) -> None:
@@ -228,7 +236,8 @@ def _apply_sandhi(readings: list[Reading]) -> None:
         before = previous.get(id(one)) or "^"
         if one.character not in ("一", "不") or one.tone == 5:
             continue
-        if before == other.character and before not in _NUMERALS + "不" and max(one.gap, other.gap) <= _IN_WORD:
+        repeats = before == other.character and before not in _NUMERALS + "不"
+        if repeats and (one.character == "不" or one.gap <= _IN_WORD):
             one.tone = 5  # 看一看, 好不好
         elif one.character == "不":
             one.tone = 2 if other.citation == 4 else 4
@@ -242,5 +251,5 @@ def _apply_sandhi(readings: list[Reading]) -> None:
 
 def _names_a_number(before: str, yi: Reading, after: Reading) -> bool:
     """Whether 一 keeps its first tone: as an ordinal, a digit or a date, or at the end of a word."""
-    ends_word = yi.gap == _IN_ENTRY and after.gap != _IN_ENTRY
-    return ends_word or before in _DIGITS + "第初月" or after.character in tuple(_DIGITS + "月号")
+    ends_word = yi.gap <= _IN_ENTRY < after.gap
+    return ends_word or before in _DIGITS + "第初月" or after.character in tuple(_DIGITS + "月号楼")
