@@ -1,5 +1,6 @@
 """Turning the embedded measurements back into a corpus with sound, by downloading its Common Voice clips."""
 
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,7 +71,7 @@ def _download(checksums: pd.Series, base: str, folder: Path) -> None:
         if len(failures) >= CONNECTIONS:  # the source is out of reach, so don't wait on every file
             return
         try:
-            store.fetch(audio)
+            shutil.copymode(folder / "recordings.tsv", store.fetch(audio))  # pooch makes files private
         except requests.RequestException as error:
             answer = type(error).__name__ if error.response is None else f"HTTP {error.response.status_code}"
             failures.append(f"{urls[audio]} can't be downloaded ({answer})")

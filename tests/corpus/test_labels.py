@@ -43,6 +43,11 @@ def test_every_syllable_survives_spelling_with_digits_and_with_accents():
             assert split_pinyin(spelt) == split_pinyin(to_tone(spelt)) == (*pair, tone)
 
 
+def test_an_empty_file_is_empty_text(tmp_path):
+    (tmp_path / "a.lab").touch()
+    assert read_text(tmp_path / "a.lab") == ""
+
+
 def test_silences():
     assert all(map(is_silence, ["", " ", "sil", "SP", "spn", "NULL", "[SIL]", "<eps>", "，", "#"]))
     assert not any(map(is_silence, ["si1", "<unk>", "a"]))

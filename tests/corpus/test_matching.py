@@ -49,4 +49,4 @@ def test_real_sentences_with_a_fifth_of_their_syllables_damaged(shared):
             )
         found = match_words(words, [label for label, _ in damaged])
         right += [index == word for index, (_, word) in zip(found, damaged, strict=True) if word is not None]
-    assert sum(right) / len(right) > 0.95
+    assert sum(right) / len(right) > 0.98

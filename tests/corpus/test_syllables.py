@@ -198,6 +198,7 @@ def test_words_are_found_with_or_without_good_times(grid, words):
 def test_a_sentence_tier_is_not_a_word_tier(grid):
     pinyin = "wo3 men5 xi3 huan1 he1 lv4 cha2"
     assert column(grid(a=pinyin, b="我们喜欢喝绿茶:7"), "word") == [-1] * 7
+    assert column(grid(a="wo3 he1 cha2", sentence="我喝茶:3"), "word") == [-1] * 3
     assert column(grid(a=pinyin, b="我 们 喜 欢 喝 绿 茶", c="我们:2 喜欢:2 喝 绿茶:2"), "word") == [
         0,
         0,

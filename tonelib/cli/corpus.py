@@ -17,7 +17,7 @@ Tiers = Annotated[
 def inspect(
     corpus: Annotated[Path, typer.Argument(help="A folder of recordings, or one recording.")],
     tier: Tiers = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="Files read at once. [default: all cores]")] = None,
+    workers: Annotated[int, typer.Option(min=0, help="Files read at once; 0 is one a core.")] = 0,
 ) -> None:
     """Say what a corpus holds, and list each problem with its file, time and remedy."""
     from joblib import parallel_config

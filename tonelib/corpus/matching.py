@@ -16,11 +16,11 @@ def match_words(words: Sequence[str], syllables: Sequence[str]) -> list[int]:
     >>> match_words(["我们", "喜欢", "喝", "茶"], ["wo3", "men5", "en4", "xi3", "fan1", "cha2"])
     [0, 0, -1, 1, 1, 3]
     """
-    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.distance import Indel
 
     written = [(index, text) for index, word in enumerate(words) for text in readings(word)]
     said = [letters_and_tone(label)[0] for label in syllables]
-    steps = Levenshtein.opcodes(_sounds(said), _sounds([text for _, text in written]))
+    steps = Indel.opcodes(_sounds(said), _sounds([text for _, text in written]))
     same = [
         (step.src_start + k, step.dest_start + k)
         for step in steps

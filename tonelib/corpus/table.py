@@ -5,6 +5,7 @@ import io
 import re
 from pathlib import Path
 
+from tonelib.corpus.labels import bare
 from tonelib.corpus.model import Problem
 from tonelib.corpus.text import read_text
 from tonelib.errors import InputError
@@ -28,7 +29,7 @@ SEXES = dict.fromkeys(["m", "male", "man", "男", "male_masculine"], "male") | d
     ["f", "female", "woman", "女", "female_feminine"], "female"
 )
 _BLANKS = {"NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-"}
-_UNSAID = {"", "other", "unknown", "?", "intersex", "transgender", "non-binary", "do_not_wish_to_say"}
+_UNSAID = {"", "other", "unknown", "intersex", "transgender", "non-binary", "do_not_wish_to_say"}
 
 
 def read_table(path: Path, problems: list[Problem]) -> list[tuple[int, Row]]:
@@ -50,10 +51,10 @@ def read_table(path: Path, problems: list[Problem]) -> list[tuple[int, Row]]:
             message = f"Line {line} has more cells than the header. Put quotes around a cell with {separator!r} in it."
             problems.append(Problem(str(path), None, message))
         elif row and _HEADINGS.get(_plain(row.get("audio", ""))) != "audio":  # a header may be repeated
-            sex = row.get("sex", "").lower()
+            sex, split = (bare(row.get(column, "")) for column in ("sex", "split"))
             if sex not in SEXES and sex not in _UNSAID:
                 problems.append(Problem(str(path), None, f"Line {line}: unknown sex {sex!r}. Write male or female."))
-            rows.append((line, row | {"sex": SEXES.get(sex, ""), "split": row.get("split", "").lower()}))
+            rows.append((line, row | {"sex": SEXES.get(sex, ""), "split": split}))
     return rows
 
 

@@ -13,6 +13,8 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check that the file is there and may be read.") from None
+    if not data:
+        return ""
     # In this order, since a few bytes of GBK or of IPA are too few for statistics to tell the encoding.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "gb18030"])
     text = decoded.unicode_markup or ""

@@ -125,14 +125,15 @@ def _role(tier: Tier, intervals: list[Interval]) -> str:
     if not intervals or tier.points:
         return ""
     if kinds["characters"] >= half:
-        return "words" if _mean_length(intervals) <= _SENTENCE else ""
+        sentences = re.search("sent|utt|phrase|句", tier.name.lower())
+        return "" if sentences or _mean_length(intervals) > _SENTENCE else "words"
     if kinds["initial"] == len(intervals):
         return "initials"
     if phones > kinds["syllable"] and phones + kinds["either"] >= half:
         return "phones"
     if pinyin + kinds["pinyin word"] < max(1, half / 2):
         return ""
-    if kinds["pinyin word"] > (half if named == "syllables" else half / 10):
+    if kinds["pinyin word"] > {"syllables": half, "words": 0}.get(named, half / 10):
         return "words"
     return "citation" if named == "citation" else "syllables"
 
