@@ -5,6 +5,8 @@ parts:
   - caption: The 2006 study
     chapters:
       - file: book/2006
+      - file: book/primer
+      - file: notebooks/listen
       - file: notebooks/data
       - file: notebooks/features
       - file: notebooks/classifier
@@ -13,7 +15,11 @@ parts:
   - caption: Its replication
     chapters:
       - file: notebooks/replication
+  - caption: Tones in context
+    chapters:
+      - file: notebooks/context
+      - file: notebooks/context_claims
+      - file: notebooks/context_ideas
   - caption: Appendix
     chapters:
-      - file: notebooks/listen
       - file: book/references

@@ -8,10 +8,11 @@ import pandas as pd
 
 from tonelib.corpus import parse_tiers, read_corpus
 from tonelib.errors import InputError
+from tonelib.features.context import context_features
 from tonelib.files import write_csv
 from tonelib.measuring import Measurements, measure_stories
 from tonelib.parallel import using
-from tonelib.parameters import Parameters
+from tonelib.parameters import Parameters, hertz_ranges, require_speakers
 from tonelib.source import extent_of, normalised_features, settings_of
 
 
@@ -20,6 +21,7 @@ def export_features(params: Parameters, out: Path, feature_set: str = "rhyme") -
     if out.is_dir() or out.suffix.lower() in (".textgrid", ".tsv", ".lab", ".txt", ".wav", ".flac", ".mp3", ".ogg"):
         raise InputError(f"{out} is a folder, or may be part of a corpus. Give -o a name that ends in .csv.")
     corpus, problems = read_corpus(Path(params.corpus)), []
+    require_speakers("pitch_thresholds", hertz_ranges(params.pitch_thresholds), (r.speaker for r in corpus.recordings))
 
     def tables() -> Iterator[pd.DataFrame]:
         pieces = measure_stories(corpus, settings_of(params), extent_of(params), parse_tiers(params.tiers))
@@ -38,7 +40,14 @@ def export_features(params: Parameters, out: Path, feature_set: str = "rhyme") -
 
 
 def _rows(measurements: Measurements, params: Parameters, feature_set: str) -> pd.DataFrame:
-    features, start = normalised_features(measurements, params), "rhyme_start"
+    if feature_set == "context":
+        given = hertz_ranges(params.pitch_thresholds)
+        features = context_features(
+            measurements, tracker=params.pitch_tracker, thresholds=given, pause_ms=params.pause_ms
+        )
+        start = "start"
+    else:
+        features, start = normalised_features(measurements, params), "rhyme_start"
     labels = measurements.labels[["recording", "speaker", "story", start, "end", "tone"]].rename(
         columns={start: "start"}
     )

@@ -42,10 +42,22 @@ def _stories(value: Any) -> str:
     return text
 
 
+def hertz_ranges(items: Iterable[str]) -> dict[str, tuple[float, float]]:
+    """Each speaker's lowest and highest pitch, from items such as "anna=120-400"."""
+    ranges = {}
+    for item in items:
+        found = re.fullmatch(r"(.*?)\s*=\s*(\d+\.?\d*)\s*[-–]\s*(\d+\.?\d*)\s*(?:hz)?", item, re.IGNORECASE)
+        if not found or float(found[2]) >= float(found[3]):
+            raise ValueError(f"pitch_thresholds can't hold {item!r}: write speaker=low-high in Hz, as anna=120-400")
+        ranges[found[1]] = float(found[2]), float(found[3])
+    return ranges
+
+
 Listed = BeforeValidator(_listed)
 Grid = Annotated[tuple[PositiveFloat, ...], Listed, Field(min_length=1, max_length=100)]
 Stories = Annotated[str, BeforeValidator(_stories)]
 Name = Annotated[str, BeforeValidator(str)]
+Names = Annotated[tuple[Name, ...], Listed]
 
 
 def _about(default: Any, meaning: str, **limits: Any) -> Any:
@@ -83,6 +95,19 @@ class Parameters(Settings):
     draws: int = _about(16, "Runs of the whole protocol, each with another training speaker.", ge=2, le=1000)
     panel_stories: int = _about(12, "Stories a speaker needs to join the replication; the last two test.", ge=3)
 
+    context_train_speakers: Names = _about((), "Who trains in the context study; empty for 5 in 8 of the men.")
+    context_test_speakers: Names = _about((), "Who tests in the context study; empty for the other men.")
+    context_left_out_speakers: Names = _about((), "Who is tested by leaving one out; empty for the women.")
+    context_syllables: int = _about(3000, "Syllables to train on in the context study.", ge=60, le=20_000)
+    context_c: float = _about(5000.0, "C of the context study's SVMs.", gt=0)
+    context_gamma: float = _about(1.0, "γ of the context study's SVMs.", gt=0)
+    context_gammas: Grid = _about((0.0001, 1.0, 10.0, 10_000.0), "Rows of the context study's γ table.")
+    max_iterations: int = _about(500_000, "Cap on the solver's iterations in the context study.", ge=100, le=10**9)
+    class_tones: Literal["spoken", "citation"] = _about("spoken", "Tones of the classes other than 33.")
+    pitch_thresholds: Names = _about((), "Pitch ranges in Hz, as anna=120-400; other speakers' are found.")
+    pause_ms: float = _about(100.0, "Shortest pause that counts as a distortion, where no tier marks them.", gt=0)
+    least_voicing_ms: float = _about(50.0, "Voicing that a syllable needs when only voiced ones are scored.", ge=0)
+
     @field_validator("corpus", "second_corpus", mode="before")
     @classmethod
     def _folder(cls, value: Any) -> str:
@@ -94,6 +119,7 @@ class Parameters(Settings):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         parse_tiers(self.tiers)
+        hertz_ranges(self.pitch_thresholds)
         (low, high), half = self.band_range, self.band_width // 2
         if low < 0 or high > 8000 or not any(low + half <= centre <= high - half for centre in self.band_centres):
             raise ValueError(f"band_range must lie in 0,8000 and hold a band of {self.band_width} Hz, as 0,8000 does")
@@ -114,6 +140,13 @@ def nearest(name: object, valid: Iterable[str]) -> str:
     return difflib.get_close_matches(str(name).lower(), list(valid), n=1, cutoff=0)[0]
 
 
+def require_speakers(parameter: str, names: Iterable[str], known: Iterable[str]) -> None:
+    speakers = set(known)
+    if unknown := [name for name in names if name not in speakers]:
+        guess = nearest(unknown[0], sorted(speakers))
+        raise InputError(f"{parameter} can't hold {unknown[0]!r}: there is no such speaker. The nearest is {guess}.")
+
+
 def checked(values: Mapping[str, Any]) -> Parameters:
     """Parameters from names and values, which may be text. An error names the nearest valid name or value."""
     try:
@@ -128,7 +161,7 @@ def _explain(error: Any) -> str:
         return f"{reason}."
     name, value, context = error["loc"][0], error["input"], error.get("ctx", {})
     if name not in Parameters.model_fields:
-        return f"There is no parameter {name!r}. Did you mean {nearest(name, Parameters.model_fields)}? See `tonelib params`."
+        return f"There is no parameter {name!r}. Did you mean {nearest(name, Parameters.model_fields)}?"
     if error["type"] == "literal_error":
         advice = "The nearest valid value is " + nearest(value, re.findall("'(.*?)'", context["expected"]))
     elif limit := [context[bound] for bound in ("ge", "le") if bound in context]:

@@ -1,0 +1,1 @@
+"""The second study: tones in context, after a report on spontaneous speech."""
