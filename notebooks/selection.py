@@ -90,7 +90,7 @@ page.say(
 #
 # The first pass goes down the ranking, and keeps a feature if heldout accuracy rises. The second offers the refused
 # features again. The third tries dropping each kept feature, from the bottom of the ranking up. Every trial in
-# {numref}`fig-passes` trains the whole [classifier](classifier) afresh, with the γ and c that were tuned on all features.
+# {numref}`fig-passes` trains the whole [classifier](classifier) afresh, with the γ and c tuned on all features.
 
 # %%
 trace = study.selection["trace"]

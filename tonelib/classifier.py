@@ -113,7 +113,7 @@ class PairwiseSVC(ClassifierMixin, BaseEstimator):
     def _solve(self, gram: np.ndarray, positive: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, float]:
         """Dual coefficients and intercept. LIBSVM leaves out rows of weight 0, so folds share one Gram matrix."""
         used, dual = np.flatnonzero(weight), np.zeros(len(gram))
-        if len(np.unique(positive[used])) < 2:
+        if positive[used].sum() in (0, len(used)):
             return dual, float(np.sign(positive[used].sum() - len(used) / 2))
         # This is the call inside SVC.fit, whose checks would take as long as a small fit does.
         support, _, _, coefficients, intercept, _, _, stopped, iterations = _libsvm.fit(

@@ -31,7 +31,9 @@ class Effect(NamedTuple):
     df: int
 
     def __str__(self) -> str:
-        return f"{self.effect:+.1f} points (95% interval {self.lower:+.1f} to {self.upper:+.1f})".replace("-", "−")
+        if np.isnan(self.lower):
+            return "not measurable here" if np.isnan(self.effect) else f"{self.effect:+z.1f} points (no interval)"
+        return f"{self.effect:+z.1f} points (95% interval {self.lower:+z.1f} to {self.upper:+z.1f})".replace("-", "−")
 
     def word(self, above: str, below: str, neither: str) -> str:
         """The words that the interval supports, so that a sentence follows its numbers."""

@@ -1,5 +1,6 @@
 """All parallel work goes through joblib, so `joblib.parallel_config` decides where it runs."""
 
+import multiprocessing
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
@@ -15,8 +16,9 @@ Result = TypeVar("Result")
 
 
 def progress(items: Iterable[Item] | None, label: str, total: int | None = None) -> tqdm:
-    """A progress bar that stays away from quick jobs."""
-    return tqdm(items, desc=label, total=total, delay=2, mininterval=1, leave=False)
+    """A progress bar that stays away from quick jobs, and from workers, whose bars would overwrite each other."""
+    worker = multiprocessing.parent_process() is not None
+    return tqdm(items, desc=label, total=total, delay=2, mininterval=2, leave=False, disable=worker)
 
 
 def each(work: Callable[[Item], Result], items: Sequence[Item], label: str = "") -> Iterator[Result]:

@@ -81,8 +81,8 @@ def split_speech(labels: pd.DataFrame, params: Parameters) -> Split:
         least = LEAST_TO_TRAIN if name == TRAIN else LEAST_TO_TEST
         if len(own_rows) < least or labels.loc[own_rows, "tone"].nunique() < 2:
             raise NotEnoughData(
-                f"The 2006 study needs {least} syllables of two tones or more in its {name} set, and {speakers[owners[name]]} "
-                f"leaves {len(own_rows)}. The training speaker needs at least {len(own)} stories of about 120 syllables."
+                f"The 2006 study needs {least} syllables of two tones or more in its {name} set, and has "
+                f"{len(own_rows)}. The training speaker needs at least {len(own)} stories of about 120 syllables."
             )
     return Split(rows, automatic=bool(absent) or numbers != asked)
 

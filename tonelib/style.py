@@ -5,20 +5,22 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 # Okabe and Ito's palette, safe for colour-blind readers. These five mean tones and nothing else.
 TONE_COLOURS = {1: "#D55E00", 2: "#009E73", 3: "#0072B2", 4: "#CC79A7", 5: "#777777"}
 INK, ACCENT, FAINT = "#222222", "#B8860B", "#BBBBBB"
 VERDICT_MARKS = {"holds": (INK, "o", INK), "fails": (ACCENT, "X", ACCENT), "undecided": ("#888888", "o", "white")}
 WIDTH = 6.6  # inches; text stays readable when this is shrunk to a phone
-STYLE = {
+STYLE: Any = {
     "font.size": 10,
     "axes.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": mpl.cycler(color=[INK, ACCENT, "#56B4E9", "#332288", FAINT]),
+    "axes.prop_cycle": cycler(color=[INK, ACCENT, "#56B4E9", "#332288", FAINT]),
     "legend.frameon": False,
     "legend.fontsize": 9,
     "text.parse_math": False,  # a speaker's name may hold a dollar sign
@@ -34,7 +36,7 @@ def new_figure(rows: int = 1, columns: int = 1, *, height: float = 3.2, **option
 
 def draw_matrix(axes: Axes, table: pd.DataFrame, *, size: float = 8, digits: int = 0, **options: Any) -> Any:
     """A shaded table with its numbers written in."""
-    image = axes.imshow(table.to_numpy(float), cmap="Greys", aspect="auto", **options)
+    image: Any = axes.imshow(table.to_numpy(float), cmap="Greys", aspect="auto", **options)
     axes.set_xticks(range(table.shape[1]), list(map(str, table.columns)), fontsize=size)
     axes.set_yticks(range(len(table)), list(map(str, table.index)), fontsize=size)
     axes.set(xlabel=table.columns.name, ylabel=table.index.name)
@@ -45,9 +47,16 @@ def draw_matrix(axes: Axes, table: pd.DataFrame, *, size: float = 8, digits: int
     return image
 
 
-def effects_figure(table: pd.DataFrame, label: str = "change in accuracy (points)") -> Figure:
+def frame(axes: Axes, row: float, column: float) -> None:
+    """Pick out one cell of `draw_matrix`."""
+    axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, edgecolor=ACCENT, lw=2.5, clip_on=False))
+
+
+def effects_figure(
+    table: pd.DataFrame, label: str = "change in accuracy (points)", *, row_height: float = 0.27
+) -> Figure:
     """A row an effect, with its interval. Columns: effect, lower, upper and, optionally, verdict."""
-    figure, axes = new_figure(height=0.9 + 0.27 * len(table))
+    figure, axes = new_figure(height=0.9 + row_height * len(table))
     verdict = table["verdict"] if "verdict" in table else pd.Series("holds", table.index)
     for name, (colour, marker, face) in VERDICT_MARKS.items():
         rows = np.flatnonzero(verdict == name)

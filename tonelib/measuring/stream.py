@@ -13,7 +13,8 @@ import pandas as pd
 
 from tonelib.aligning import syllables_of
 from tonelib.cache import PACKAGE, Tables, code_digest, folder_digest, remembered
-from tonelib.corpus import RATE, Audio, read_audio
+from tonelib.corpus import read_audio
+from tonelib.corpus.inspection import check_fit
 from tonelib.corpus.model import Corpus, Problem, Recording, Syllable
 from tonelib.errors import InputError
 from tonelib.files import sha256
@@ -24,7 +25,6 @@ from tonelib.parallel import each
 
 STORY_SYLLABLES = 120
 BATCH_RECORDINGS, BATCH_BYTES = 32, 20_000_000
-LONGEST_SYLLABLE = 10.0
 CODE = code_digest(Path(__file__))
 SENTENCE_COLUMNS = ["recording", "audio", "corpus", "speaker", "sex", "story", "sha256", "duration", "bandwidth"]
 
@@ -63,7 +63,7 @@ def measure_stories(
     measured = zip(batches, each(partial(_measure_batch, job), batches, "measuring"), strict=True)
     for (speaker, named), group in groupby(measured, lambda pair: (pair[0][0][0].speaker, bool(pair[0][0][0].story))):
         parts = (part for _, part in group)
-        for piece in _named_stories(parts) if named else _formed_stories(parts, speaker):
+        for piece in _named_stories(parts) if named else _formed_stories(parts, speaker or "story"):
             if len(problems):
                 piece, problems = replace(piece, problems=pd.concat([problems, piece.problems])), problems[:0]
             syllables += len(piece.syllables)
@@ -155,9 +155,9 @@ def _measure_recordings(job: Job, recordings: list[Recording], checksums: list[s
             audio = read_audio(recording.audio)
             syllables, noted = syllables_of(recording, audio.samples, job.tiers)
             problems += noted
-            _check_fit(recording, audio, syllables)
+            check_fit(recording, audio.duration, syllables)
         except (InputError, OSError) as error:
-            problems.append(Problem(str(recording.audio), None, f"Skipped: {error}"))
+            problems.append(Problem.of(recording.audio, error))
             continue
         for own in split_sentences(syllables):
             tracks, numbers = measure_sentence(
@@ -171,8 +171,8 @@ def _measure_recordings(job: Job, recordings: list[Recording], checksums: list[s
             track_rows += [(len(sentences), name, *track) for name, track in tracks.items()]
             statistics.append(numbers)
             place = (recording.name, _relative(str(recording.audio), job.root), job.root.resolve().name)
-            who = (recording.speaker, recording.sex, recording.story)
-            sentences.append((*place, *who, checksum, len(audio.samples) / RATE, float(audio.bandwidth)))
+            who = (recording.speaker or "unnamed", recording.sex, recording.story)
+            sentences.append((*place, *who, checksum, audio.duration, float(audio.bandwidth)))
     labels = pd.DataFrame(syllable_rows, columns=["sentence", *Syllable._fields]).loc[:, :"distortion_after"]
     labels = labels.astype({"sentence": int, "distortion_before": "boolean", "distortion_after": "boolean"})
     return {
@@ -183,21 +183,6 @@ def _measure_recordings(job: Job, recordings: list[Recording], checksums: list[s
         ),
         "problems": _problem_table(problems, job.root),
     }
-
-
-def _check_fit(recording: Recording, audio: Audio, syllables: Sequence[Syllable]) -> None:
-    source, duration = (recording.textgrid or recording.audio).name, len(audio.samples) / RATE
-    if not any(syllable.tone for syllable in syllables):
-        raise InputError(f"{source} has no syllable with a tone. Add tones, or give a transcript instead.")
-    if syllables[-1].end > duration + 0.1:
-        raise InputError(
-            f"{source} runs to {syllables[-1].end:.2f} s, the audio to {duration:.2f} s. Check that they match."
-        )
-    for syllable in syllables:
-        if syllable.end - syllable.start > LONGEST_SYLLABLE:
-            raise InputError(
-                f"{source} has a syllable of over {LONGEST_SYLLABLE:.0f} s at {syllable.start:.2f} s. Correct it."
-            )
 
 
 def _relative(file: str, root: Path) -> str:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from tonelib.evaluation import TONES
 from tonelib.rhyme_study.study import Study
 from tonelib.splits import TRAIN
-from tonelib.style import ACCENT, FAINT, INK, TONE_COLOURS, draw_matrix, new_figure
+from tonelib.style import ACCENT, FAINT, INK, TONE_COLOURS, draw_matrix, frame, new_figure
 
 
 def separation(table: pd.DataFrame, about: pd.DataFrame, best: int = 5) -> Figure:
@@ -43,10 +43,7 @@ def scatter(study: Study, features: list[str]) -> Figure:
 def grid(table: pd.DataFrame) -> Figure:
     figure, axes = new_figure(height=2.8)
     draw_matrix(axes, table, size=10, digits=1)
-    row, column = np.unravel_index(table.to_numpy().argmax(), table.shape)
-    axes.fill(
-        column + 0.48 * np.array([-1, 1, 1, -1]), row + 0.46 * np.array([-1, -1, 1, 1]), fill=False, ec=ACCENT, lw=3
-    )
+    frame(axes, *divmod(int(table.to_numpy().argmax()), table.shape[1]))
     return figure
 
 

@@ -40,7 +40,7 @@ def tuned_model(train: Speech, method: Method) -> PairwiseSVC:
 
 @cached
 def selection(train: Speech, heldout: Speech, method: Method, pass1: str) -> Tables:
-    """`features`: each one's rank, whether it was selected, and its importance overall and by tone. `trace`: the trials."""
+    """The `features` (rank, whether selected, importance), their importance `by_tone`, and the `trace` of trials."""
     selector = GreedySelector(tuned_model(train, method), pass1=pass1).fit(*train, *heldout)
     names = train.X.columns.rename("feature")
     rank = pd.Series(range(1, len(names) + 1), names[selector.order_])

@@ -87,7 +87,7 @@ def rhyme_to_features(study: Study) -> Figure:
     for axes, (name, label) in zip(panels.flat, (cues | {"int(6500)": "int(6500) (dB)"}).items(), strict=True):
         track = study.measurements.track(name)[sentence]
         values = cue_features({sentence: track}, span, n)[0]
-        mean, gradient, intercept = values[2 * n - 1], *values[2 * n + 5 : 2 * n + 7]
+        mean, gradient, intercept = values[[2 * n - 1, 2 * n + 5, 2 * n + 6]]
         ms = np.arange(-30, length + 30)
         axes.axvspan(0, length, color=colour, alpha=0.12, lw=0)
         axes.plot(ms, track.at(start + ms / 1000), color=colour, label="track")
