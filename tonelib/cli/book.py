@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tonelib.cli.corpus import Tiers
 from tonelib.cli.options import TAKES_PARAMETERS, CorpusFolder, ParamsFile, Part, parameters_from
 
 app = typer.Typer()
@@ -16,6 +17,7 @@ def build(
     context: typer.Context,
     params: ParamsFile = None,
     corpus: CorpusFolder = None,
+    tier: Tiers = None,
     part: Part = None,
     out: Annotated[Path, typer.Option(help="Where html/, notebooks/ and results.json go.")] = Path("_build"),
 ) -> None:
@@ -23,7 +25,7 @@ def build(
 
     `-p NAME VALUE` sets a parameter; `tonelib params` lists them.
     """
-    parameters = parameters_from(context.args, params, corpus=corpus)
+    parameters = parameters_from(context.args, params, corpus=corpus, tiers=tier)
     from tonelib.publishing.build import build
 
     print(build(parameters, out, part))
@@ -73,3 +75,34 @@ def init(folder: Path) -> None:
 
     Project.find().copy_to(folder)
     print(f"Edit the notebooks and pages in {folder}, then run `tonelib build` there.")
+
+
+@app.command()
+def compare(first: Path, second: Path) -> None:
+    """Show what changed between two builds, with intervals."""
+    from tonelib.publishing.compare import report
+    from tonelib.publishing.results import read_results
+
+    print(report(read_results(first), read_results(second)))
+
+
+@app.command(context_settings=TAKES_PARAMETERS, options_metavar="[OPTIONS]")
+def sweep(
+    words: Annotated[list[str], typer.Argument(metavar="NAME VALUE... [-p NAME VALUE]...")],
+    params: ParamsFile = None,
+    corpus: CorpusFolder = None,
+    part: Annotated[str | None, typer.Option(help="The part to run; by default the first that uses NAME.")] = None,
+    out: Annotated[Path, typer.Option(help="Where the plot, table and results go.")] = Path("_build/sweep"),
+) -> None:
+    """Run a part for each value of a parameter, and plot its findings."""
+    from tonelib.errors import InputError
+
+    end = words.index("-p") if "-p" in words else len(words)
+    if end < 2:
+        raise InputError("Name a parameter and its values, as in `tonelib sweep n_points 3 6 9`.")
+    name, *values = words[:end]
+    runs = {value: parameters_from([*words[end:], "-p", name, value], params, corpus=corpus) for value in values}
+    from tonelib.publishing.sweep import sweep
+
+    print(sweep(name, runs, out, part).to_string(float_format="{:.1f}".format))
+    print(out / f"{name}.png")

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from tonelib.cli.corpus import Tiers
 from tonelib.cli.options import TAKES_PARAMETERS, ParamsFile, parameters_from
 
 app = typer.Typer()
@@ -20,6 +21,7 @@ def features(
         Literal["rhyme", "context"], typer.Option("--set", help="The 2006 study's 221, or the second study's 51.")
     ] = "rhyme",
     params: ParamsFile = None,
+    tier: Tiers = None,
 ) -> None:
     """Write a row of normalised features for each syllable.
 
@@ -27,7 +29,7 @@ def features(
     """
     words = [corpus, *context.args]
     folder = words.pop(next((i for i in range(0, len(words), 3) if not words[i].startswith("-")), 0))
-    parameters = parameters_from(words, params, corpus=folder)
+    parameters = parameters_from(words, params, corpus=folder, tiers=tier)
     from tonelib.export import export_features
 
     rows, problems = export_features(parameters, out, feature_set)

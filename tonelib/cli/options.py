@@ -22,4 +22,4 @@ def parameters_from(words: list[str], file: Path | None, **fixed: object) -> "Pa
     if len(words) % 3 or any(flag not in ("-p", "--parameter") for flag in words[::3]):
         raise InputError(f"Can't read {' '.join(words)!r}. Write each parameter as -p NAME VALUE, and see --help.")
     values = (read_parameters(file) if file else {}) | dict(zip(words[1::3], words[2::3], strict=True))
-    return checked(values | {name: value for name, value in fixed.items() if value is not None})
+    return checked(values | {name: value for name, value in fixed.items() if value})

@@ -35,7 +35,7 @@ def build(params: Parameters, out: Path, part: str | None = None, project: Proje
         )
     if not (out / MARKER).exists() and (taken := [name for name in (*PRODUCTS, "preview") if (out / name).exists()]):
         raise InputError(f"{out / taken[0]} is not from a build, and would be replaced. Choose another --out.")
-    runner = Runner(project, params, _data_digest(params))
+    runner = Runner(project, params, data_digest(params))
     out.mkdir(parents=True, exist_ok=True)
     (out / MARKER).touch()
     lock = FileLock(out / ".building")
@@ -55,7 +55,7 @@ def _tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def _data_digest(params: Parameters) -> str:
+def data_digest(params: Parameters) -> str:
     """Measuring first stops a run with an impossible speaker or setting before any notebook starts."""
     with using(params.workers, params.cluster if params.corpus else ""):
         measurements = load_measurements(params)
@@ -86,7 +86,7 @@ def _run_parts(runner: Runner, wanted: list[str], out: Path) -> None:
         shutil.rmtree(out / leftover, ignore_errors=True)
 
 
-def _results(runner: Runner, done: dict[str, NotebookNode]) -> Results:
+def collect(runner: Runner, done: dict[str, NotebookNode]) -> Results:
     parts = {part: names for part, names in runner.project.parts().items() if set(names) <= set(done)}
     pages: Results = {name: {} for names in runner.project.parts().values() for name in names if name in done}
     for name, entries in pages.items():
@@ -94,7 +94,7 @@ def _results(runner: Runner, done: dict[str, NotebookNode]) -> Results:
             if record.get("key") in entries:
                 raise InputError(f"The notebook {name} uses the key {record['key']!r} twice. Rename one.")
             if record.get("values"):
-                entries[record["key"]] = {"kind": record["kind"], "values": record["values"]}
+                entries[record["key"]] = {field: record[field] for field in ("type", "kind", "values")}
     own = {f"{page}.{name}": value for page in pages for name, value in runner.own_settings(done[page]).items()}
     return {
         "parameters": runner.params.model_dump(mode="json", exclude=set(WITHOUT_EFFECT)) | own,
@@ -107,7 +107,7 @@ def _results(runner: Runner, done: dict[str, NotebookNode]) -> Results:
 
 
 def _publish(runner: Runner, done: dict[str, NotebookNode], out: Path) -> None:
-    project, results, work = runner.project, _results(runner, done), out / ".work"
+    project, results, work = runner.project, collect(runner, done), out / ".work"
     notebooks = {
         name: done.get(name) or notice(project.notebook(name), f"Not built yet: run tonelib build --part {part}")
         for part, names in project.parts().items()

@@ -47,7 +47,9 @@ class Runner:
     def own_settings(self, notebook: NotebookNode) -> dict[str, Any]:
         """Values that were written into a notebook's parameters cell, in place of the defaults."""
         values = self.params.model_dump(mode="json")
-        used = next((record["used"] for record, _ in records(notebook) if record["type"] == "parameters"), {})
+        used: dict[str, Any] = next(
+            (record["used"] for record, _ in records(notebook) if record["type"] == "parameters"), {}
+        )
         return {name: value for name, value in used.items() if value != values[name]}
 
     def run(self, name: str, failed: Path) -> NotebookNode:
@@ -71,7 +73,6 @@ class Runner:
                     km=kernels,
                     cwd=self.project.source(name).parent,
                     progress_bar=False,
-                    log_output=True,
                     stderr_file=sys.stderr,
                     request_save_on_cell_execute=False,
                     extra_arguments=["--log-level=ERROR"],

@@ -25,13 +25,18 @@ def _cell(value: Any, digits: int) -> str:
     return str(value)
 
 
+def unnamed(table: pd.DataFrame) -> bool:
+    """Whether the index only counts the rows."""
+    return isinstance(table.index, pd.RangeIndex) and not table.index.name
+
+
 def shown_table(table: pd.DataFrame, digits: int) -> pd.DataFrame:
     """A table as a reader sees it: all text, the index as columns, and `lower` and `upper` as one interval."""
     shown = table.astype(object).map(_cell, digits=digits)
     if {"lower", "upper"} <= set(shown):
         shown["lower"] = (shown["lower"] + " to " + shown["upper"]).replace(" to ", "")
         shown = shown.drop(columns="upper").rename(columns={"lower": "95% interval"})
-    if not isinstance(shown.index, pd.RangeIndex) or shown.index.name:
+    if not unnamed(table):
         labels = shown.index.to_frame(index=False).astype(str)
         labels.columns = [name or " " * (level + 1) for level, name in enumerate(shown.index.names)]
         shown = pd.concat([labels, shown.reset_index(drop=True)], axis=1)
@@ -56,12 +61,12 @@ def table_markup(record: dict[str, Any], csv: str) -> str:
         for row, cells in zip(rows[1:], body, strict=True):
             row[column] = f"{{numref}}`fig-{cells[column]}`"
     return (
-        f"````{{table}} {record['caption']} {{download}}`CSV <{csv}>`\n:name: tab-{record['key']}\n"
-        f":class: {'long' if len(body) > LONG_TABLE else 'short'}\n\n{pipe_table(rows)}\n````"
+        f"~~~~{{table}} {record['caption']} {{download}}`CSV <{csv}>`\n:name: tab-{record['key']}\n"
+        f":class: {'long' if len(body) > LONG_TABLE else 'short'}\n\n{pipe_table(rows)}\n~~~~"
     )
 
 
 def figure_markup(record: dict[str, Any], image: str, *, named: bool = True) -> str:
     name = f":name: fig-{record['key']}\n" if named else ""
     alt = record["alt"].replace('"', "'")
-    return f'````{{figure}} {image}\n{name}:alt: "{alt}"\n:width: 100%\n\n{record["caption"]}\n````'
+    return f'~~~~{{figure}} {image}\n{name}:alt: "{alt}"\n:width: 100%\n\n{record["caption"]}\n~~~~'

@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 
 from tonelib.parallel import using
 from tonelib.parameters import WITHOUT_EFFECT, Parameters, checked
-from tonelib.publishing.markup import escape, shown_table
+from tonelib.publishing.markup import escape, shown_table, unnamed
 
 Kind = Literal["exact", "measured", "fitted", "selected", "path"]
 _parallel = ExitStack()
@@ -48,7 +48,7 @@ class Page:
         _parallel.enter_context(using(params.workers, params.cluster))
 
     def say(self, key: str, template: str, kind: Kind = "fitted", *, finding: bool = False, **values: Any) -> None:
-        """Markdown with `{fields}` filled from `values`. Text in a value stays text. A finding is also on the front page."""
+        """Markdown with `{fields}` filled from `values`, whose text stays text. A finding goes to the front too."""
         text = _Filler().format(" ".join(template.split()), **values)
         _show({"text/markdown": text}, key=key, type="finding" if finding else "text", kind=kind, values=_flat(values))
 
@@ -62,7 +62,7 @@ class Page:
         shown = shown_table(table, digits)
         data = {"text/html": f"<p><em>{caption}</em></p>" + shown.to_html(index=False)}
         about = {"caption": caption, "cells": [list(shown), *shown.to_numpy().tolist()], "links": links}
-        records = table.reset_index().to_json(orient="split", index=False)
+        records = table.reset_index(drop=unnamed(table)).to_json(orient="split", index=False)
         _show(data, key=key, type="table", kind=kind, values=_flat(table), records=records, **about)
 
     def figure(self, key: str, figure: Figure, caption: str, alt: str, data: Any = None, kind: Kind = "fitted") -> None:
@@ -91,6 +91,7 @@ class _Filler(Formatter):
 
 
 def _show(data: dict[str, str], **record: Any) -> None:
+    record |= {field: " ".join(record[field].split()) for field in ("caption", "alt") if field in record}
     display(data, raw=True, metadata={"tonelib": record, "image/png": {"width": 660}})
 
 

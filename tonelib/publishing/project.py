@@ -26,10 +26,12 @@ class Project:
         places = (Path.cwd(), PACKAGE.parent, PACKAGE / "project")
         return cls(next(place for place in places if all((place / name).exists() for name in SOURCES)))
 
+    def toc(self) -> dict:
+        return yaml.safe_load(read_text(self.root / "_toc.yml"))
+
     def parts(self) -> dict[str, list[str]]:
         """Each part's notebooks, in the order of `_toc.yml`. A part is named after its first page."""
-        toc = yaml.safe_load(read_text(self.root / "_toc.yml"))
-        pages = ([Path(chapter["file"]) for chapter in part["chapters"]] for part in toc["parts"])
+        pages = ([Path(chapter["file"]) for chapter in part["chapters"]] for part in self.toc()["parts"])
         return {
             files[0].stem: notebooks
             for files in pages

@@ -2,7 +2,6 @@
 
 import base64
 import copy
-import io
 import json
 import os
 import shutil
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import nbformat
 import pandas as pd
+import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
@@ -32,6 +32,9 @@ def render(project: Project, notebooks: Mapping[str, NotebookNode], results: Res
     """Lay the sources out in `stage` and build them, with warnings as errors. Returns the folder of HTML."""
     project.copy_to(stage)
     shutil.rmtree(stage / "notebooks")
+    # The front page moves to the top, so that index.html is the page itself and not a redirect.
+    (stage / "book" / "index.md").rename(stage / "index.md")
+    (stage / "_toc.yml").write_text(yaml.safe_dump(project.toc() | {"root": "index"}), encoding="utf-8")
     for name, notebook in notebooks.items():
         _stage_notebook(name, notebook, stage / "notebooks")
     (stage / "generated").mkdir()
@@ -59,8 +62,7 @@ def _stage_notebook(name: str, executed: NotebookNode, folder: Path) -> None:
             (folder / f"{file}.png").write_bytes(base64.b64decode(output.data["image/png"]))
             output.data = {"text/markdown": figure_markup(record, f"{file}.png")}
         elif record["type"] == "table":
-            table = pd.read_json(io.StringIO(record["records"]), orient="split", dtype=False, convert_dates=False)
-            write_csv([table], folder / f"{file}.csv")
+            write_csv([pd.DataFrame(**json.loads(record["records"]))], folder / f"{file}.csv")
             output.data = {"text/markdown": table_markup(record, f"{file}.csv")}
         elif record["type"] == "caption":
             output.data = {"text/markdown": ""}
@@ -105,4 +107,4 @@ def _about_run(results: Results) -> str:
         return ""
     shown = {name: Path(value).name if name.endswith("corpus") else as_text(value) for name, value in changed.items()}
     listed = "; ".join(f"`{name}` is {escape(value)}" for name, value in shown.items())
-    return f"```{{admonition}} This is not the default run\nIts numbers and findings are for these settings: {listed}.\n```"
+    return f"```{{admonition}} This is not the default run\nAll that follows is for these settings: {listed}.\n```"
