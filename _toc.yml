@@ -20,6 +20,21 @@ parts:
       - file: notebooks/context
       - file: notebooks/context_claims
       - file: notebooks/context_ideas
-  - caption: Appendix
+  - caption: The recogniser
+    chapters:
+      - file: notebooks/recogniser
+      - file: book/model-card
+  - caption: The manual
+    chapters:
+      - file: book/manual/install
+      - file: book/manual/parameters
+      - file: book/manual/corpus
+      - file: book/manual/align
+      - file: book/manual/label
+      - file: book/manual/extend
+      - file: book/manual/formats
+      - file: book/manual/reproduce
+      - file: book/manual/speed
+  - caption: Sources
     chapters:
       - file: book/references

@@ -41,16 +41,17 @@ test_stories = default.test_stories
 # %%
 page = Page(globals())
 study = Study(page.params)
-own_corpus = bool(page.params.corpus)
+own_corpus, speakers = bool(page.params.corpus), study.labels["speaker"].nunique()
 
 # %%
 page.say(
     "size",
-    "This book rests on **{syllables:,} syllables** in {sentences:,} sentences. Speakers: {speakers:,}.",
+    "The studies rest on **{syllables:,} syllables** in {sentences:,} sentences, from {speakers:,} {people}.",
     "exact",
     syllables=len(study.labels),
     sentences=len(study.measurements.sentences),
-    speakers=study.labels["speaker"].nunique(),
+    speakers=speakers,
+    people="speaker" if speakers == 1 else "speakers",
 )
 
 # %%
@@ -107,7 +108,7 @@ page.figure(
 try:
     page.table("sets", tables.table_1(study), "The paper's Table 1: each set's tones (%) and size.", "exact")
     if study.split.automatic:
-        page.say("automatic", "The default sets don't fit this corpus, so those who speak most were given the roles.")
+        page.say("automatic", "The default speakers or stories don't fit here, so tonelib chose those above.")
 except NotEnoughData as need:
     page.say("need", "{need}", "exact", need=str(need))
 

@@ -141,8 +141,9 @@ page.table(
 )
 
 # %% [markdown]
-# The paper gives exact copies different importances (`int stdv` and `int stdv-start` are a point apart), because
-# LIBSVM draws new folds for its sigmoids each time. Our folds follow the seed, so equal sets score equally.
+# The paper gives exact copies different importances (`int stdv` and `int stdv-start` are a point apart),
+# presumably because LIBSVM draws new folds for its sigmoids each time. Our folds follow the seed, so
+# equal sets score equally.
 #
 # ## Which tone each feature serves
 

@@ -1,5 +1,6 @@
 """One look for every figure, and the kinds of plot that several chapters draw."""
 
+import re
 from typing import Any
 
 import matplotlib as mpl
@@ -34,16 +35,34 @@ def new_figure(rows: int = 1, columns: int = 1, *, height: float = 3.2, **option
     return figure, figure.subplots(rows, columns, **options)
 
 
+def _legible(labels: pd.Index) -> list[str]:
+    """matplotlib's font has no Chinese, so a speaker's name in characters is spelt in pinyin."""
+    names = list(map(str, labels))
+    if not re.search("[一-鿿]", "".join(names)):
+        return names
+    from pypinyin import lazy_pinyin
+
+    return [" ".join(lazy_pinyin(name)) for name in names]
+
+
 def draw_matrix(axes: Axes, table: pd.DataFrame, *, size: float = 8, digits: int = 0, **options: Any) -> Any:
     """A shaded table with its numbers written in."""
     image: Any = axes.imshow(table.to_numpy(float), cmap="Greys", aspect="auto", **options)
-    axes.set_xticks(range(table.shape[1]), list(map(str, table.columns)), fontsize=size)
-    axes.set_yticks(range(len(table)), list(map(str, table.index)), fontsize=size)
+    axes.set_xticks(range(table.shape[1]), _legible(table.columns), fontsize=size)
+    axes.set_yticks(range(len(table)), _legible(table.index), fontsize=size)
     axes.set(xlabel=table.columns.name, ylabel=table.index.name)
     for (row, column), value in np.ndenumerate(table.to_numpy(float)):
         if not np.isnan(value):
             colour = "white" if image.norm(value) > 0.55 else "black"
-            axes.text(column, row, f"{value:.{digits}f}", ha="center", va="center", fontsize=size, color=colour)
+            axes.text(
+                column,
+                row,
+                f"{value:z.{digits}f}".replace("-", "−"),
+                ha="center",
+                va="center",
+                fontsize=size,
+                color=colour,
+            )
     return image
 
 
@@ -63,7 +82,7 @@ def effects_figure(
         axes.hlines(rows, table["lower"].iloc[rows], table["upper"].iloc[rows], color=colour)
         axes.plot(table["effect"].iloc[rows], rows, marker, color=colour, markerfacecolor=face, label=name)
     axes.axvline(0, color=FAINT, zorder=0)
-    axes.set_yticks(range(len(table)), list(map(str, table.index)), fontsize=9)
+    axes.set_yticks(range(len(table)), _legible(table.index), fontsize=9)
     axes.set(xlabel=label, ylim=(len(table) - 0.4, -0.6))
     if "verdict" in table:
         figure.legend(loc="outside upper right", ncols=3)

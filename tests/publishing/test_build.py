@@ -41,7 +41,12 @@ evil = "<script>alert(1)</script> | [a](b) {{ref}}`x`"
 page.say("found", "{{who}} got {{score}}", finding=True, who=evil, score=accuracy([1] * page.params.{name} + [0]))
 page.table("{name}", pd.DataFrame({{"who": [evil, "=1+1"]}}), "People.")
 """
-TOC = "format: jb-book\nroot: book/index\nparts:\n- chapters: [file: notebooks/seed]\n- chapters: [file: notebooks/draws]\n"
+TOC = """format: jb-book
+root: book/index
+parts:
+- chapters: [file: notebooks/seed]
+- chapters: [file: notebooks/draws]
+"""
 
 
 @pytest.fixture

@@ -91,7 +91,7 @@ def _excerpt(samples: np.ndarray, start: float, end: float) -> tuple[float, np.n
 
 
 def _without_pauses(samples: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """Praat spends no time on frames of zeros, and most on noise."""
+    """Zeros in place of pauses: Praat is quicker on them, and finds no pitch in a breath or a hum."""
     speech = np.zeros_like(samples)
     for first, last in (np.c_[start - 0.06, end + 0.06] * RATE).astype(int).clip(0):
         speech[first:last] = samples[first:last]

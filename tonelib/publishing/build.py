@@ -13,7 +13,7 @@ from tonelib import __version__
 from tonelib.cache import library_versions
 from tonelib.errors import InputError, NotEnoughData
 from tonelib.parallel import using
-from tonelib.parameters import WITHOUT_EFFECT, Parameters, nearest
+from tonelib.parameters import WITHOUT_EFFECT, Parameters, hertz_ranges, nearest, require_speakers
 from tonelib.publishing.execute import Runner, notice, records
 from tonelib.publishing.project import Project
 from tonelib.publishing.render import render
@@ -59,6 +59,10 @@ def data_digest(params: Parameters) -> str:
     """Measuring first stops a run with an impossible speaker or setting before any notebook starts."""
     with using(params.workers, params.cluster if params.corpus else ""):
         measurements = load_measurements(params)
+    speakers = measurements.sentences["speaker"]
+    for name in ("context_train_speakers", "context_test_speakers", "context_left_out_speakers"):
+        require_speakers(name, getattr(params, name), speakers)
+    require_speakers("pitch_thresholds", hertz_ranges(params.pitch_thresholds), speakers)
     try:
         split_speech(measurements.labels, params)
     except NotEnoughData as error:
@@ -120,8 +124,7 @@ def _publish(runner: Runner, done: dict[str, NotebookNode], out: Path) -> None:
         (work / "notebooks").mkdir()
         for name, notebook in done.items():
             nbformat.write(notebook, work / "notebooks" / f"{name}.ipynb")
-        for folder in (work, work / "html"):
-            (folder / "results.json").write_text(as_json(results), encoding="utf-8")
+        (work / "results.json").write_text(as_json(results), encoding="utf-8")
         for name in PRODUCTS:
             if (out / name).is_dir():
                 (out / name).rename(work / f"old-{name}")

@@ -23,7 +23,7 @@ from tonelib.publishing.check import TOLERANCES
 from tonelib.publishing.execute import records
 from tonelib.publishing.markup import escape, figure_markup, pipe_table, table_markup
 from tonelib.publishing.project import Project
-from tonelib.publishing.results import Results
+from tonelib.publishing.results import Results, as_json
 
 FRONT_FIGURE = "verdicts"
 
@@ -40,6 +40,7 @@ def render(project: Project, notebooks: Mapping[str, NotebookNode], results: Res
     (stage / "generated").mkdir()
     for name, text in _snippets(project, notebooks, results).items():
         (stage / "generated" / f"{name}.md").write_text(text + "\n", encoding="utf-8")
+    (stage / "generated" / "results.json").write_text(as_json(results), encoding="utf-8")
     script = "from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", script, "build", str(stage), "-W", "-n", "--keep-going", "-q"]
     done = subprocess.run(
@@ -79,20 +80,22 @@ def _stage_notebook(name: str, executed: NotebookNode, folder: Path) -> None:
 
 
 def _snippets(project: Project, notebooks: Mapping[str, NotebookNode], results: Results) -> dict[str, str]:
-    """What the pages in book/ include from the run."""
-    snippets = {"run": _about_run(results), "front-figure": ""}
+    """What the pages in book/ include from the run. A part's headline is its last finding."""
+    snippets = {"run": _about_run(results), "front-figure": "", "headlines": ""}
+    openings = {Path(part["chapters"][0]["file"]).stem: part for part in project.toc()["parts"]}
     for part, names in project.parts().items():
-        lines = []
+        findings = []
         for name in names:
-            if message := notebooks[name].metadata.get("notice"):
-                lines.append(f"- [](/notebooks/{name}): {escape(message)}")
             for record, output in records(notebooks[name]):
                 if record["type"] == "finding":
-                    lines.append(f"- {output.data['text/markdown']} [→](/notebooks/{name})")
+                    findings.append(output.data["text/markdown"])
                 if record["type"] == "figure" and record["key"] == FRONT_FIGURE:
                     image = f"/notebooks/{name}/{FRONT_FIGURE}.png"
                     snippets["front-figure"] = figure_markup(record, image, named=False)
-        snippets[f"findings-{part}"], snippets[f"headline-{part}"] = "\n".join(lines), "\n".join(lines[-1:])[2:]
+        notices = [escape(notebooks[name].metadata["notice"]) for name in names if "notice" in notebooks[name].metadata]
+        lines, opening = findings or notices[:1] or [""], openings[part]
+        snippets[f"findings-{part}"] = "\n".join(f"- {line}" for line in lines)
+        snippets["headlines"] += f"- [{opening.get('caption', part)}](/{opening['chapters'][0]['file']}). {lines[-1]}\n"
     parameters = [(f"`{name}`", escape(value), meaning) for name, value, meaning in describe()]
     snippets["parameters"] = pipe_table([("name", "default", "meaning"), *parameters])
     tolerances = [(kind, f"{limit:g}".replace("inf", "any"), why) for kind, (limit, why) in TOLERANCES.items()]
@@ -107,4 +110,4 @@ def _about_run(results: Results) -> str:
         return ""
     shown = {name: Path(value).name if name.endswith("corpus") else as_text(value) for name, value in changed.items()}
     listed = "; ".join(f"`{name}` is {escape(value)}" for name, value in shown.items())
-    return f"```{{admonition}} This is not the default run\nAll that follows is for these settings: {listed}.\n```"
+    return f"```{{admonition}} This is not the default run\nThe studies were run with these settings: {listed}.\n```"
