@@ -8,9 +8,9 @@ from tonelib.aligning.acoustics import END, FIRST_FINAL, MODEL, RHYME, SILENCE, 
 from tonelib.corpus import Syllable
 from tonelib.neural.frontend import RATE, STEP
 
-BOUNDARY_WEIGHT = 1.0
-SYLLABLE_COST = 0.0
-SURE = 0.7  # the least mean probability of speech in a syllable
+SYLLABLE_BONUS = 3.5  # without it, short syllables merge with their neighbours
+SURE = -2.75  # the log probability of no speech must average less than this, over a syllable and those near it
+NEAR = 200  # frames
 
 _PAUSE, _INITIAL, _ONSET, _MIDDLE, _CLOSE = range(5)
 
@@ -26,13 +26,17 @@ def _find(heard: Frames) -> np.ndarray:
     sounds = np.exp(heard.sounds)
     thirds = [sounds[FIRST_FINAL + third :: 3].sum(axis=0) for third in range(3)]
     parts = np.stack([sounds[SILENCE], sounds[SILENCE + 1 : FIRST_FINAL].sum(axis=0), *thirds], axis=1)
-    path = np.r_[_PAUSE, _decode(np.log(parts + 1e-6), BOUNDARY_WEIGHT * heard.boundaries), _PAUSE]
+    path = np.r_[_PAUSE, _decode(np.log(parts + 1e-6), heard.boundaries), _PAUSE]
     before, now = path[:-1], path[1:]
     starts = np.flatnonzero(np.isin(before, (_PAUSE, _CLOSE)) & np.isin(now, (_INITIAL, _ONSET)))
     rhymes = np.flatnonzero((before != _ONSET) & (now == _ONSET))
     ends = np.flatnonzero((before == _CLOSE) & (now != _CLOSE))
-    speech = np.r_[0, np.cumsum(1 - sounds[SILENCE], dtype=float)]
-    return np.stack([starts, rhymes, ends], axis=1)[speech[ends] - speech[starts] >= SURE * (ends - starts)]
+    # A note of music can pass for a syllable, but seldom as surely as speech does.
+    doubt = np.r_[0, np.cumsum(heard.sounds[SILENCE], dtype=float)]
+    doubts, lengths = (np.r_[0, np.cumsum(each)] for each in (doubt[ends] - doubt[starts], ends - starts))
+    first, last = starts.searchsorted([starts - NEAR, starts + NEAR])
+    sure = doubts[last] - doubts[first] < SURE * (lengths[last] - lengths[first])
+    return np.stack([starts, rhymes, ends], axis=1)[sure]
 
 
 def _decode(scores: np.ndarray, boundaries: np.ndarray) -> list[int]:
@@ -42,8 +46,8 @@ def _decode(scores: np.ndarray, boundaries: np.ndarray) -> list[int]:
     moves[:, _ONSET, _INITIAL] = boundaries[RHYME]
     moves[:, _PAUSE, _CLOSE] = boundaries[END]
     for first in (_INITIAL, _ONSET):
-        moves[:, first, _PAUSE] = boundaries[START] - SYLLABLE_COST
-        moves[:, first, _CLOSE] = boundaries[START] + boundaries[END] - SYLLABLE_COST
+        moves[:, first, _PAUSE] = boundaries[START] + SYLLABLE_BONUS
+        moves[:, first, _CLOSE] = boundaries[START] + boundaries[END] + SYLLABLE_BONUS
     moves += scores[:, :, None]
     best = np.full((len(scores) + 1, 5), -np.inf)
     best[0, _PAUSE] = 0

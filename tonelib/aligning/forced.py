@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tonelib.aligning.acoustics import END, MODEL, RHYME, SILENCE, START, Frames, final_classes, initial_class, listen
+from tonelib.aligning import acoustics
+from tonelib.aligning.acoustics import END, FIRST_FINAL, MODEL, RHYME, SILENCE, START, Frames
 from tonelib.aligning.viterbi import State, best_path
 from tonelib.corpus import Syllable
 from tonelib.corpus.pinyin import Reading, text_to_pinyin
@@ -13,13 +14,14 @@ from tonelib.errors import InputError
 from tonelib.neural.frontend import RATE, STEP
 
 # Scores are log probabilities less that of the frame's likeliest sound.
-BOUNDARY_WEIGHT = 2.0
+BOUNDARY_WEIGHT = 3.0
 PAUSE_COST = 4.0
 WORST_SOUND = -7.0
 WORST_PAUSE = -4.0  # a pause can take in speech that the text leaves out
 PLAUSIBLE = -2.5  # speech scores above this in the right sound, and below it in a wrong one
 RUN = 7  # syllables that are judged together: one may be misread or blurred, but not so many
-UNWRITTEN = 0.5  # seconds of speech in one pause that count as missing from the text
+UNWRITTEN = 0.35  # seconds of speech in one pause that count as missing from the text
+SHORTEST_TAIL = 5  # frames; less is a matter of where a vowel fades
 SANDHI_PAUSE = 0.15  # seconds; a third tone stays itself before a pause this long
 
 
@@ -37,7 +39,7 @@ def align(samples: np.ndarray, text: str, *, model: str | Path = MODEL) -> Align
     readings = [reading for word in words for reading in word.readings]
     if not readings:
         raise InputError(f"The text {text[:30]!r} has no Chinese. Write it in characters or in pinyin.")
-    placed = _place(listen(samples, model), readings)
+    placed = _place(acoustics.listen(samples, model), readings)
     if placed is None:
         return Alignment([], names, False, [(0.0, "the recording is too short for its text")])
     frames, scores, unwritten = placed
@@ -70,36 +72,43 @@ def align(samples: np.ndarray, text: str, *, model: str | Path = MODEL) -> Align
 
 def _place(heard: Frames, readings: list[Reading]) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
     """Each syllable's frames (start, rhyme, end) and mean score, and the seconds of speech in each pause."""
-    speech = 1 - np.exp(heard.sounds[SILENCE].astype(float))
-    scores = heard.sounds - heard.sounds.max(axis=0)
-    np.maximum(scores, WORST_SOUND, out=scores)
-    np.maximum(scores[SILENCE], WORST_PAUSE, out=scores[SILENCE])
-    scores -= (PLAUSIBLE * speech).astype(np.float32)
+    speech = np.maximum(1 - np.exp(heard.sounds[SILENCE].astype(float)), 0)
+    fit = np.maximum(heard.sounds - heard.sounds.max(axis=0), WORST_SOUND)
+    fit[SILENCE] = np.maximum(fit[SILENCE], WORST_PAUSE)
+    scores = fit - (PLAUSIBLE * speech).astype(np.float32)
     entries = BOUNDARY_WEIGHT * np.pad(heard.boundaries.astype(float), ((0, 0), (0, 1)), mode="edge")
 
-    states, marks = [State(scores[SILENCE], skip=0)], []
+    sounds, states, marks = [SILENCE], [State(scores[SILENCE], skip=0)], []
     for reading in readings:
         start = len(states)
         if reading.initial:
-            states.append(State(scores[initial_class(reading.initial)], entries[START], shortest=2))
-        first, *rest = final_classes(reading.final)
+            sounds.append(acoustics.initial_class(reading.initial))
+            states.append(State(scores[sounds[-1]], entries[START], shortest=2))
+        first, *rest = acoustics.final_classes(reading.final)
         states.append(State(scores[first], entries[RHYME if reading.initial else START]))
         states += [State(scores[sound]) for sound in rest]
         marks.append((start, len(states) - 3, len(states)))
         states.append(State(scores[SILENCE], entries[END], shortest=3, skip=PAUSE_COST))
-    starts = best_path(states, np.maximum(speech, 0))
+        sounds += [first, *rest, SILENCE]
+    starts = best_path(states, speech)
     if starts is None:
         return None
     frames = starts[np.array(marks)]
-    taken = np.concatenate([state.scores[a:b] for state, a, b in zip(states, starts, starts[1:], strict=False)])
-    total, spoken = np.r_[0, np.cumsum(taken + PLAUSIBLE * speech)], np.r_[0, np.cumsum(speech)]
+    taken = fit[np.repeat(sounds, np.diff(starts)), np.arange(len(speech))]
+    total, spoken = (np.r_[0, np.cumsum(each, dtype=float)] for each in (taken, speech))
     start, _, end = frames.T
+    means = (total[end] - total[start]) / (end - start)
+    # A pause takes the tail of a final that is said oddly, and must give it back.
+    others = np.flatnonzero(np.r_[fit[FIRST_FINAL:].max(axis=0) < 0, True])
+    tail = np.minimum(others[others.searchsorted(end)], np.r_[start[1:], len(speech)]) - end
+    end += tail * ((tail >= SHORTEST_TAIL) & (tail * STEP < UNWRITTEN))
     unwritten = spoken[np.r_[start, len(speech)]] - spoken[np.r_[0, end]]
-    return frames, (total[end] - total[start]) / (end - start), unwritten * STEP
+    return frames, means, unwritten * STEP
 
 
 def _doubtful(scores: np.ndarray) -> np.ndarray:
     """Which syllables lie in a run that, taken together, doesn't sound like its text."""
     run = np.ones(min(RUN, len(scores)))
-    poor = np.convolve(scores, run / len(run), "valid") < PLAUSIBLE - 2.5 * (1 / len(run) - 1 / RUN)
-    return np.convolve(poor, run) > 0
+    poor = np.convolve(scores, run, "valid") < PLAUSIBLE * (len(run) + 1)  # one syllable's worth of leeway
+    with_neighbours = np.convolve(np.pad(scores, 1, mode="edge"), np.ones(3) / 3, "valid")
+    return (np.convolve(poor, run) > 0) & (with_neighbours < PLAUSIBLE / 2)

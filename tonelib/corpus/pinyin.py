@@ -181,7 +181,7 @@ def _look_up(entry: str) -> list[str]:
         return listed[0]
     from pypinyin import Style, lazy_pinyin
 
-    usual = lazy_pinyin(entry, Style.TONE3, errors=lambda unread: ["?"] * len(unread), neutral_tone_with_five=True)
+    usual = lazy_pinyin(entry, Style.TONE3, errors=list, neutral_tone_with_five=True)  # type: ignore[arg-type]
 
     def differences(labels: list[str]) -> int:
         if entry[0] in "一不":  # pypinyin has these after sandhi, and their neutral readings are the rare ones

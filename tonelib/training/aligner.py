@@ -16,7 +16,7 @@ from tonelib.neural.frontend import BANDS
 from tonelib.training import aligner_data, fitting
 from tonelib.training.aligner_data import CROP, Stream
 
-STEPS = 7000
+STEPS = 4000
 BATCH = 24
 WIDTH = 192
 DILATIONS = (1, 2, 4, 8, 1, 2, 4, 1, 1)
@@ -65,7 +65,7 @@ def train(corpora: list[Path], out: Path, *, seed: int = 0, steps: int = STEPS) 
     jobs = [(recording, seed * len(recordings) + index) for index, recording in enumerate(recordings)]
     parts = [part for found in parallel.each(aligner_data.versions, jobs, "reading") for part in found]
     stream = Stream(*map(np.concatenate, zip(*parts, strict=True)))
-    backgrounds = np.stack(list(parallel.each(aligner_data.background, range(min(steps, 2000)), "making noises")))
+    backgrounds = np.stack(list(parallel.each(aligner_data.background, range(min(steps, 3000)), "making noises")))
     fit(stream, backgrounds, out, seed=seed, steps=steps)
 
 

@@ -77,7 +77,9 @@ def versions(job: tuple[Recording, int]) -> list[Stream]:
 
 def background(seed: int) -> np.ndarray:
     """One example's worth of frames that hold no speech."""
-    return _hear(nonspeech(np.random.default_rng(seed), (CROP + 4) * frontend.HOP))[2 : CROP + 2]
+    rng = np.random.default_rng(seed)
+    samples = nonspeech(rng, (CROP + 4) * frontend.HOP)
+    return _hear(_degraded(samples, rng) if rng.random() < 0.4 else samples)[2 : CROP + 2]
 
 
 def _warped(mel: np.ndarray, factor: float) -> np.ndarray:
@@ -99,7 +101,7 @@ def example(stream: Stream, backgrounds: np.ndarray, rng: np.random.Generator) -
     rows = (rng.integers(len(stream.mel)) + offsets) % len(stream.mel)
     mel, sound, age = stream.mel[rows].astype(np.float32), stream.sound[rows], stream.age[rows]
     other = backgrounds[rng.integers(len(backgrounds))].astype(np.float32)
-    if rng.random() < 0.08:
+    if rng.random() < 0.12:
         mel, sound, age = other, sound * 0, age * 0
     elif rng.random() < 0.35:
         speech, noise = np.exp(mel), np.exp(other) * rng.gamma(8, 1 / 8, other.shape).astype(np.float32)
