@@ -57,8 +57,8 @@ model, heldout = study.model, study.speech(HELDOUT)
 # %%
 page.say(
     "tuned",
-    "Cross-validation on the training set chooses **log₂ c = {c:g}**"
-    + (" and **log₂ γ = {gamma:g}**" if model.kernel == "rbf" else " for the linear kernel")
+    "Cross-validation on the training set chooses **log₂ c = {c:.3g}**"
+    + (" and **log₂ γ = {gamma:.3g}**" if model.kernel == "rbf" else " for the linear kernel")
     + ", where it scores {folds:.1f}%. With all features, that classifier scores {heldout} on the heldout set.",
     c=np.log2(model.C),
     gamma=np.log2(model.gamma),

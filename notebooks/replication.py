@@ -221,7 +221,9 @@ page.figure(
 worth, areas = run.gain("6500 as given", "no 6500"), tables.manner(run)
 page.say(
     "fricative",
-    """The band tells whether a fricative or affricate stands before the rhyme with an area under the ROC curve of
+    "These recordings don't reach 6500 Hz."
+    if areas.isna().all(axis=None)
+    else """The band tells whether a fricative or affricate stands before the rhyme with an area under the ROC curve of
     {before:.0f}%, and after it with {after:.0f}%; chance is 50%. For tone it **{word}**: {worth}. With {edge:.0f} ms
     trimmed from each edge its worth is {trimmed}.""",
     before=areas["before"].mean(),
@@ -262,8 +264,8 @@ page.figure(
 height, correction = run.gain("Related, retuned", "no height"), run.gain("corrected height", "Related, retuned")
 page.say(
     "height",
-    """Uncorrected height is worth {height}. Correcting it for the phrase {word}: {correction}. The neighbours' pitch
-    is worth {neighbours}.""",
+    """The worth of uncorrected height is {height}. Correcting it for the phrase {word}: {correction}. The worth of the
+    neighbours' pitch is {neighbours}.""",
     height=height,
     correction=correction,
     word=correction.word("adds to that", "does harm", "makes no clear difference"),
@@ -357,10 +359,11 @@ if advice:
     page.say(
         "advice",
         """Of the sets that we tried, we recommend **{name}** ({count} features). On speakers who didn't choose it, it
-        differs from the paper's full set by {gain}.""",
+        differs from all {total} local features by {gain}.""",
         "selected",
         name=advice.name,
         count=len(advice.features),
+        total=len(run.material.sets["all"]),
         gain=advice.gain,
     )
     page.table("candidates", advice.table, "Accuracy (%) of each candidate in the two halves.", "selected")

@@ -57,9 +57,10 @@ theirs = paper.TABLE_5["accuracy"]
 # %%
 page.say(
     "all-features",
-    """With all features, the 2006 method gets **{new}** of a new speaker's tones right, and {same} of the training
-    speaker's. The paper reported {their_new:.1f}% and {their_same:.1f}%.""",
+    """With all {count} features, the 2006 method scores **{new}** on a new speaker, and {same} on the training
+    speaker. The paper reported {their_new:.1f}% and {their_same:.1f}%.""",
     finding=True,
+    count=len(study.about),
     new=study.accuracy(NEW, "all"),
     same=study.accuracy(SAME, "all"),
     their_new=theirs[NEW, "all"],

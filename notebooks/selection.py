@@ -170,7 +170,7 @@ page.say(
     "optimal",
     "Ours is **not** first-order optimal. Single changes that raise it: {changes}, by at most {most:.1f} points."
     if len(better)
-    else "Ours is first-order optimal too: {changes} of the single changes raise it.",
+    else "Ours is first-order optimal too.",
     "path",
     changes=len(better),
     most=better.max(),

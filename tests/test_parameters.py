@@ -34,7 +34,7 @@ def test_every_listed_default_reads_back_as_itself():
 def test_a_file_of_parameters(tmp_path, encoding):
     path = tmp_path / "mine.yml"
     path.write_bytes(
-        "# 参数\r\nSeed: 3\r\n\r\ntrain_speaker: 007\r\nc_grid: [1e-2, 4]\r\nretune: YES\r\n".encode(encoding)
+        "# 参数\r\nSeed：3\r\n\r\ntrain_speaker: 007\r\nc_grid: [1e-2, 4]\r\nretune: YES\r\n".encode(encoding)
     )
     params = checked(read_parameters(path))
     assert (params.seed, params.train_speaker, params.c_grid, params.retune) == (3, "007", (0.01, 4), True)

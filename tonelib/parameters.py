@@ -173,8 +173,9 @@ def _explain(error: Any) -> str:
 
 def read_parameters(path: Path) -> dict[str, Any]:
     """Names and values from a YAML or JSON file. Values stay text, so that a speaker called 007 keeps the name."""
+    text = re.sub(r"(?m)^(\w+) *[:：][ \xa0]*", r"\1: ", read_text(path))  # as a Chinese keyboard or a hurry types it
     try:
-        values = yaml.load(read_text(path), yaml.BaseLoader) or {}
+        values = yaml.load(text, yaml.BaseLoader) or {}
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not YAML: {error}\nWrite one `name: value` a line.") from None
     if not isinstance(values, dict):

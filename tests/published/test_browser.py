@@ -92,9 +92,7 @@ def test_importances_sort_and_filter(browser):
 
 def test_the_contours_change_and_play(browser):
     page, faults = visit(browser, (BOOK / "notebooks/listen.html").as_uri())
-    page.evaluate(
-        "() => { OscillatorNode.prototype.start = () => window.played = true; OscillatorNode.prototype.stop = () => {} }"
-    )
+    page.evaluate("() => { Object.assign(OscillatorNode.prototype, { start() { window.played = true }, stop() {} }) }")
     before = page.locator("#explorer svg").inner_html()
     page.select_option("#explorer select[name=context]", "after tone 3")
     page.locator("#explorer button").first.click()

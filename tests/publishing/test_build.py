@@ -71,7 +71,7 @@ def test_a_book_reruns_only_what_changed_and_survives_a_failure(project, capsys)
     front = build(checked({"draws": 14}), out).read_text()
     assert "Readable so far" in capsys.readouterr().err
     assert "not the default run" in front and "&lt;script&gt;alert(1)" in front and "<script>alert" not in front
-    assert "too small for this chapter. It needs more." in (out / "html/notebooks/draws.html").read_text()
+    assert "too little data for this chapter. It needs more." in (out / "html/notebooks/draws.html").read_text()
     assert "'=1+1" in next(out.glob("html/_downloads/*/seed.csv")).read_text()
 
     front = build(default, out).read_text()

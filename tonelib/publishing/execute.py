@@ -84,7 +84,7 @@ class Runner:
                     raise InputError(
                         f"The notebook {name} failed: {error.ename}: {error.evalue}\nSee {failed}."
                     ) from None
-                notebook = notice(source, f"This corpus is too small for this chapter. {error.evalue}")
+                notebook = notice(source, f"This run has too little data for this chapter. {error.evalue}")
             finally:
                 if kernels.has_kernel:
                     from jupyter_core.utils import run_sync

@@ -2,15 +2,13 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from tonelib.evaluation import Claim, Effect, verdicts
+from tonelib.evaluation import Claim, verdicts
 from tonelib.replication import tables
 from tonelib.replication.replication import Replication
 
 MUCH = 5.0  # points; the paper's gap between its two test speakers is about twenty
-NOT_TESTABLE = Effect(np.nan, np.nan, np.nan, np.nan, 0)
 
 
 class Row(NamedTuple):
@@ -22,15 +20,7 @@ class Row(NamedTuple):
 
 def _rows(run: Replication) -> dict[str, Row]:
     def gain(better: str, worse: str, on: str = "new", *, null: bool = False) -> Claim:
-        sets = run.material.sets
-        same = {*sets.get(better.removesuffix(", retuned"), [better])} == {
-            *sets.get(worse.removesuffix(", retuned"), [worse])
-        }
-        return Claim(NOT_TESTABLE if same else run.gain(better, worse, on), null)
-
-    def needs(name: str, claim: Claim) -> Claim:
-        """A claim about features that the parameters leave out can't be tested."""
-        return claim if run.about["group"].eq(name).any() else Claim(NOT_TESTABLE)
+        return Claim(run.gain(better, worse, on), null)
 
     def contour_over_level(name: str) -> Claim:
         high, rise, low, fall = (run.accuracy(name, tone=tone) for tone in (1, 2, 3, 4))
@@ -41,6 +31,8 @@ def _rows(run: Replication) -> dict[str, Row]:
         return Claim(min(gaps, key=lambda gap: gap.effect))
 
     related, retuned = "Related, retuned", "selected, retuned"
+    has_band = not run.alike(related, "no 6500")
+    best_band = gain("FeatSel less rival", "FeatSel less 6500") if has_band else Claim(run.mean(pd.Series()))
     gap, fricative = tables.speaker_gap(run), tables.manner(run)
     return {
         "1a": Row("A new speaker is harder", "74.5% against 53.7%", "matrix", Claim(gap)),
@@ -81,7 +73,7 @@ def _rows(run: Replication) -> dict[str, Row]:
             "That band is the best feature",
             "5.8 against 2.7",
             "bands",
-            needs("bands", gain("FeatSel less rival", "FeatSel less 6500")),
+            best_band,
         ),
         "6c": Row(
             "It detects a fricative before the rhyme", "suspected", "manner", Claim(run.mean(fricative["before"] - 50))

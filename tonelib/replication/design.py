@@ -65,7 +65,7 @@ def feature_sets(about: pd.DataFrame, extras: list[str]) -> dict[str, list[str]]
         "no duration": change(family("length", "duration"), []),
         "no voiced count": change(family("length", "voiced"), []),
         "no 6500": change(band(6500), []),
-        **{f"6500 {move}": change(band(6500), [f"6500 {move}"]) for move in MOVES},
+        **{f"6500 {move}": change(band(6500), [f"6500 {move}"]) for move in MOVES if f"6500 {move}" in extras},
         "no 750-1250": change(band(1000), []),
         "no 1500-2250": change(band(1750, 2000), []),
         "with 1000-1500": change([], band(1250)),

@@ -50,8 +50,9 @@ class Replication:
     @cached_property
     def material(self) -> Material:
         labels, last = self.labels, self.params.panel_stories
-        raw = raw_features(self.measurements, self.params)
-        extras = extra_features(self.measurements, self.params.pitch_tracker)
+        # A band that no recording reaches is left out, so that claims about it stay undecided.
+        raw = raw_features(self.measurements, self.params).dropna(axis=1, how="all")
+        extras = extra_features(self.measurements, self.params.pitch_tracker).dropna(axis=1, how="all")
         X = normalise(raw.join(extras), self.measurements.labels, self.params.normalise_by).loc[labels.index].fillna(0)
         number = labels["number"]
         part = np.select(
@@ -71,7 +72,9 @@ class Replication:
             name: normalise(raw.loc[rows.index], rows.assign(story=run)).fillna(0).astype("float32")
             for name, run in runs.items()
         }
-        sets = feature_sets(self.about, list(extras))
+        sets = feature_sets(self.about.loc[list(raw)], list(extras))
+        if not {"FeatSel", "Related", "no 6500"} <= set(sets):
+            raise NotEnoughData("It needs some of the features in the paper's own subsets: widen feature_groups.")
         return Material(X, labels[["speaker", "tone"]].assign(part=part), sets, short)
 
     @cached_property
@@ -128,7 +131,13 @@ class Replication:
         return over_speakers(values, self.params.seed)
 
     def gain(self, better: str, worse: str, on: str | list[str] = "new") -> Effect:
-        return self.mean(self.accuracy(better, on) - self.accuracy(worse, on))
+        """NaN where the parameters leave no difference between the two sets."""
+        gains = self.accuracy(better, on) - self.accuracy(worse, on)
+        return self.mean(gains[:0] if self.alike(better, worse) else gains)
+
+    def alike(self, *names: str) -> bool:
+        sets = (self.material.sets.get(name.removesuffix(", retuned"), [name]) for name in names)
+        return len(set(map(frozenset, sets))) == 1
 
 
 def _percent(counts: pd.DataFrame) -> pd.DataFrame:

@@ -50,6 +50,8 @@ def tones(run: Replication) -> pd.DataFrame:
 
 def manner(run: Replication, feature: str = "6500 as given") -> pd.DataFrame:
     """For each speaker, the area under the ROC curve (%) of a feature as a detector of fricatives and affricates."""
+    if feature not in run.material.X:
+        return pd.DataFrame(np.nan, run.speakers, ["before", "after"])
     labels = run.measurements.labels
     sides = {"before": labels["initial"], "after": labels.groupby(phrases(labels))["initial"].shift(-1)}
     areas = {}

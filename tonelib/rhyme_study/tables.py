@@ -93,7 +93,7 @@ def voted(study: Study, test: str) -> np.ndarray:
 def grid(study: Study) -> pd.DataFrame:
     powers = study.grid.assign(**{"log₂ c": np.log2(study.grid["C"]), "log₂ γ": np.log2(study.grid["gamma"])})
     table = powers.pivot_table("accuracy", "log₂ c", "log₂ γ")
-    return table.rename(index="{:g}".format, columns="{:g}".format)
+    return table.rename(index="{:.3g}".format, columns="{:.3g}".format)
 
 
 def calibration(study: Study) -> pd.DataFrame:
