@@ -100,7 +100,7 @@ page.say(
 #
 # - **Nearest neighbour.** A syllable takes the class of the nearest training syllable.
 # - **Maximum entropy.** Multinomial logistic regression takes the SVM's place.
-# - **Linear, quadratic model.** Ridge regression does, on the features or on their squares and products too.
+# - **Linear, quadratic model.** Ridge regression on the features, or on their squares and products too.
 # - **Grid search.** C and γ come from cross-validation on the training set.
 # - **Neutral tone first.** Logistic regression on the six low bands picks out neutral tones, at the threshold that best
 #   balances misses and false alarms in training. An SVM trained without them names the four tones and 33.
@@ -116,8 +116,8 @@ page.say(
 # ## Tuning
 #
 # The search starts with a grid that steps by factors of 100. It then looks around the best point twice, by factors of
-# 10 and of about 3. Each point is scored by 3-fold cross-validation, as in the report, and the points run in parallel.
-# The report suggests a grid from 10⁻¹⁵ to 10¹⁵; ours is narrower, to save time. For the same reason, its fits
+# 10 and of about 3. Each point is scored by 3-fold cross-validation on the training set, and the points run in
+# parallel. The report suggests a grid from 10⁻¹⁵ to 10¹⁵; ours is narrower, to save time. For the same reason, its fits
 # get a fifth of the usual iterations, so those with a large C may be unfinished.
 
 # %%
@@ -155,8 +155,8 @@ page.table("context-tuned-ideas", after, "Plain accuracy (%) and gain (points) o
 page.say(
     "context-neutral",
     """**The neutral tone.** The test set has {said:,} neutral syllables. The study as written calls {called:,}
-    syllables neutral, and is right about {right:,}. The classifier on band energy alone calls {gated:,} neutral, and is
-    right about {gated_right:,}.""",
+    syllables neutral, {right:,} of them rightly. The classifier on band energy alone calls {gated:,} neutral,
+    {gated_right:,} of them rightly.""",
     "path",
     **ideas.neutral_counts(),
 )
@@ -238,6 +238,7 @@ else:
 #
 # The 2006 study looked closely at one rhyme. This one looks more loosely at three syllables. Here both sets of features
 # meet the same split, six classes and SVM. Each set is scaled to z-scores, and gets its own small search for C and γ.
+# The 51 also know a syllable's place in its word and sentence, which comes from the annotation and not from sound.
 # The last row adds creak, the polynomial, the second-half slope and intensity to the 51.
 
 # %%
