@@ -15,8 +15,9 @@ parse:
 
 sphinx:
   config:
-    # Jupyter Book's own list, less the extensions that fetch scripts from the web or that we don't use.
-    extensions: [sphinx_copybutton, myst_nb, jupyter_book, sphinx_external_toc, sphinx_book_theme, sphinxcontrib.bibtex]
+    # Jupyter Book's own list, less Thebe, which puts an error in the browser's console, and others that we don't use.
+    extensions:
+      [myst_nb, jupyter_book, sphinx_external_toc, sphinx_book_theme, sphinx_copybutton, sphinx_comments, sphinxcontrib.bibtex]
     html_context: {default_mode: auto}
     bibtex_reference_style: author_year
     html_static_path: [book/static]

@@ -9,5 +9,5 @@ dependencies:
   - pip:
       # The same pinned builds as `make book`, so that both give the same numbers.
       - --constraint constraints.txt
-      - --editable .
+      - -e .
       - jupyterlab

@@ -22,6 +22,7 @@ from tonelib.source import load_measurements
 from tonelib.splits import split_speech
 
 PRODUCTS = ("html", "notebooks", "results.json")
+LEFTOVERS = ("preview", "failed")
 MARKER = ".tonelib.lock"
 
 
@@ -33,7 +34,7 @@ def build(params: Parameters, out: Path, part: str | None = None, project: Proje
         raise InputError(
             f"There is no part {part!r}. Did you mean {nearest(part, parts)}? The parts are {', '.join(parts)}."
         )
-    if not (out / MARKER).exists() and (taken := [name for name in (*PRODUCTS, "preview") if (out / name).exists()]):
+    if not (out / MARKER).exists() and (taken := [name for name in (*PRODUCTS, *LEFTOVERS) if (out / name).exists()]):
         raise InputError(f"{out / taken[0]} is not from a build, and would be replaced. Choose another --out.")
     runner = Runner(project, params, data_digest(params))
     out.mkdir(parents=True, exist_ok=True)
@@ -86,7 +87,7 @@ def _run_parts(runner: Runner, wanted: list[str], out: Path) -> None:
             _publish(runner, done, early)
             _tell(f"Readable so far: {early / 'html' / 'index.html'}")
     _publish(runner, done, out)
-    for leftover in ("preview", "failed"):
+    for leftover in LEFTOVERS:
         shutil.rmtree(out / leftover, ignore_errors=True)
 
 

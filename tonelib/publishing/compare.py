@@ -12,7 +12,7 @@ ESTIMATES = ("accuracy", "effect")
 def estimates(results: Results) -> pd.DataFrame:
     """Every accuracy or effect of ours that has an interval, and whether it is part of a finding."""
     values, rows = numbers(results), {}
-    for (page, key, label), value in values.items():
+    for (page, key, label), value in sorted(values.items()):
         *path, last = label.split(" | ")
         ends = [values.get((page, key, " | ".join([*path, end]))) for end in ("lower", "upper")]
         if last in ESTIMATES and "paper" not in path and None not in (value, *ends):

@@ -27,7 +27,13 @@ class Project:
         return cls(next(place for place in places if all((place / name).exists() for name in SOURCES)))
 
     def toc(self) -> dict:
-        return yaml.safe_load(read_text(self.root / "_toc.yml"))
+        path = self.root / "_toc.yml"
+        try:
+            toc = yaml.safe_load(read_text(path))
+            [(part["chapters"][0], [chapter["file"] for chapter in part["chapters"]]) for part in toc["parts"]]
+        except (yaml.YAMLError, LookupError, TypeError) as error:
+            raise InputError(f"{path} must have `parts`, each with `chapters` that name a `file`: {error}") from None
+        return toc
 
     def parts(self) -> dict[str, list[str]]:
         """Each part's notebooks, in the order of `_toc.yml`. A part is named after its first page."""
@@ -42,7 +48,12 @@ class Project:
         return self.root / "notebooks" / f"{name}.py"
 
     def notebook(self, name: str) -> NotebookNode:
-        return jupytext.reads(read_text(self.source(name)), "py:percent")
+        path = self.source(name)
+        try:
+            ast.parse(path.read_bytes())
+        except SyntaxError as error:
+            raise InputError(f"{path}, line {error.lineno}: {error.msg}. It must be Python, saved as UTF-8.") from None
+        return jupytext.reads(read_text(path), "py:percent")
 
     def declared(self, name: str) -> list[str]:
         """The names that a notebook's `parameters` cell sets."""

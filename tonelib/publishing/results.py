@@ -20,7 +20,7 @@ def checksum(results: Results) -> str:
 
 def as_json(content: Results) -> str:
     results = json.loads(json.dumps({"format": FORMAT} | content))
-    return json.dumps(results | {"checksum": checksum(results)}, indent=1, ensure_ascii=False) + "\n"
+    return json.dumps(results | {"checksum": checksum(results)}, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
 def read_results(path: Path) -> Results:
