@@ -29,7 +29,7 @@ def train(
     if out.suffix != ".onnx" or out.is_dir():
         raise InputError(f"{out}: the model must be a file whose name ends in .onnx.")
     if not (find_spec("torch") and find_spec("onnx")):
-        raise InputError("Training needs PyTorch and ONNX. Install them with: pip install 'tonelib[train]'")
+        raise InputError("Training needs PyTorch and ONNX. In a clone of tonelib, run: pip install '.[train]'")
     import joblib
     import torch
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from tonelib.recognising.resynthesis import Track
 
-ROW_SECONDS, ROWS = 3.2, 6  # of a picture; a longer recording gets more pictures
+ROW_SECONDS, ROWS = 2.6, 6  # of a picture; a longer recording gets more pictures
 
 
 def holds_labels(path: Path) -> bool:
@@ -104,7 +104,7 @@ def draw_tones(axes: "Axes", track: "Track", syllables: Sequence[Syllable], prob
     """The pitch of each rhyme in the colour of the tone heard, with the mismatches shaded."""
     from tonelib.style import ACCENT, FAINT, TONE_COLOURS
 
-    place = {"transform": axes.get_xaxis_transform(), "ha": "center"}
+    place: dict = {"transform": axes.get_xaxis_transform(), "ha": "center"}
     for syllable, chances in zip(syllables, probabilities, strict=True):
         tone, middle = int(chances.argmax()) + 1, (syllable.start + syllable.end) / 2
         wrong = syllable.tone not in (0, tone)

@@ -18,7 +18,8 @@ def degrade(waves: Tensor, *, strength: float = 1.0) -> Tensor:
         return uniform(0, 1) < chance * strength
 
     def unit(signal: Tensor) -> Tensor:
-        return signal / (torch.linalg.vector_norm(signal, dim=1, keepdim=True) + 1e-9)
+        parts = torch.view_as_real(signal).flatten(1) if signal.is_complex() else signal
+        return signal * (1 / (parts.norm(dim=1, keepdim=True) + 1e-9))
 
     hertz = torch.fft.rfftfreq(length, 1 / RATE, device=device) + 20
     clean = torch.fft.rfft(waves)

@@ -18,6 +18,11 @@ from tonelib.neural.runtime import FORMAT_KEY
 from tonelib.parallel import progress
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+HALF_PRECISION = (  # whether bfloat16 is quick here
+    torch.cuda.is_bf16_supported(including_emulation=False)
+    if DEVICE.type == "cuda"
+    else torch.cpu._is_avx512_bf16_supported()
+)
 CHECKPOINT_EVERY = 200  # steps
 WARM_UP = 0.05  # the share of the steps over which the learning rate rises
 AVERAGED = 0.05  # the share of the steps that the final weights are, roughly, an average over
