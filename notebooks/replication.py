@@ -54,8 +54,8 @@ conclusions = claims.conclusions(judged)
 # %%
 page.say(
     "tally",
-    """We ran the 2006 protocol {draws} times over {speakers} speakers. Of the paper's {count} conclusions,
-    **{holds} hold, {fails} fail and {undecided} stay undecided**.""",
+    """We ran the 2006 protocol {draws} times over {speakers} speakers, and split the paper's conclusions into
+    {count} claims: **{holds} hold, {fails} fail and {undecided} stay undecided**.""",
     "selected",
     finding=True,
     draws=len(run.draws),
@@ -68,7 +68,8 @@ page.say(
 page.figure(
     "verdicts",
     figures.verdicts(conclusions),
-    "The 2006 paper's conclusions, each as an effect with a 95% interval over speakers. The axis shrinks past ±2.",
+    """The 2006 paper's conclusions, each as an effect with a 95% interval over speakers. A gain that is not clear, and
+    is surely under one point, fails. The axis shrinks past ±2.""",
     "One interval for each conclusion, marked as holding, failing or undecided.",
 )
 
@@ -367,6 +368,7 @@ if advice:
         gain=advice.gain,
     )
     page.table("candidates", advice.table, "Accuracy (%) of each candidate in the two halves.", "selected")
+    page.table("recommended", pd.DataFrame({"feature": advice.features}), "The recommended features.", "path")
 else:
     page.say("advice", "Choosing on one half of the speakers and scoring on the other needs more speakers or draws.")
 

@@ -36,8 +36,8 @@ class Effect(NamedTuple):
         return f"{self.effect:+z.1f} points (95% interval {self.lower:+z.1f} to {self.upper:+z.1f})".replace("-", "−")
 
     def word(self, above: str, below: str, neither: str) -> str:
-        """The words that the interval supports, so that a sentence follows its numbers."""
-        return above if self.lower > 0 else below if self.upper < 0 else neither
+        """The words that the interval supports as it is printed, so that a sentence follows its numbers."""
+        return above if self.lower >= 0.05 else below if self.upper <= -0.05 else neither
 
 
 def accuracy(correct: Any) -> Accuracy:

@@ -1,6 +1,7 @@
 """One look for every figure, and the kinds of plot that several chapters draw."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import matplotlib as mpl
@@ -21,7 +22,7 @@ STYLE: Any = {
     "axes.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": cycler(color=[INK, ACCENT, "#56B4E9", "#332288", FAINT]),
+    "axes.prop_cycle": cycler(color=[INK, ACCENT, "#56B4E9", "#332288", "#882255"]),
     "legend.frameon": False,
     "legend.fontsize": 9,
     "text.parse_math": False,  # a speaker's name may hold a dollar sign
@@ -35,7 +36,7 @@ def new_figure(rows: int = 1, columns: int = 1, *, height: float = 3.2, **option
     return figure, figure.subplots(rows, columns, **options)
 
 
-def _legible(labels: pd.Index) -> list[str]:
+def legible(labels: Iterable[object]) -> list[str]:
     """matplotlib's font has no Chinese, so a speaker's name in characters is spelt in pinyin."""
     names = list(map(str, labels))
     if not re.search("[一-鿿]", "".join(names)):
@@ -48,8 +49,8 @@ def _legible(labels: pd.Index) -> list[str]:
 def draw_matrix(axes: Axes, table: pd.DataFrame, *, size: float = 8, digits: int = 0, **options: Any) -> Any:
     """A shaded table with its numbers written in."""
     image: Any = axes.imshow(table.to_numpy(float), cmap="Greys", aspect="auto", **options)
-    axes.set_xticks(range(table.shape[1]), _legible(table.columns), fontsize=size)
-    axes.set_yticks(range(len(table)), _legible(table.index), fontsize=size)
+    axes.set_xticks(range(table.shape[1]), legible(table.columns), fontsize=size)
+    axes.set_yticks(range(len(table)), legible(table.index), fontsize=size)
     axes.set(xlabel=table.columns.name, ylabel=table.index.name)
     for (row, column), value in np.ndenumerate(table.to_numpy(float)):
         if not np.isnan(value):
@@ -82,7 +83,7 @@ def effects_figure(
         axes.hlines(rows, table["lower"].iloc[rows], table["upper"].iloc[rows], color=colour)
         axes.plot(table["effect"].iloc[rows], rows, marker, color=colour, markerfacecolor=face, label=name)
     axes.axvline(0, color=FAINT, zorder=0)
-    axes.set_yticks(range(len(table)), _legible(table.index), fontsize=9)
+    axes.set_yticks(range(len(table)), legible(table.index), fontsize=9)
     axes.set(xlabel=label, ylim=(len(table) - 0.4, -0.6))
     if "verdict" in table:
         figure.legend(loc="outside upper right", ncols=3)

@@ -68,6 +68,9 @@ def _rows(run: Replication) -> dict[str, Row]:
         "5b": Row(
             "The voiced count does no harm", "importance 0.0", "families", gain("no voiced count", related, null=True)
         ),
+        "5c": Row(
+            "Duration helps if that count is absent", "not tried", "families", gain("no voiced count", "no length")
+        ),
         "6a": Row("The 6500 Hz band helps", "importance 5.8", "bands", gain(related, "no 6500")),
         "6b": Row(
             "That band is the best feature",
@@ -91,7 +94,7 @@ def _rows(run: Replication) -> dict[str, Row]:
             "Slope and spread beat pitch height", "1.3, 2.7 against −0.4", "pitch", gain("slope and spread", "height")
         ),
         "8b": Row(
-            "They beat the whole pitch contour",
+            "They beat the pitch contour itself",
             "1 of its 6 points selected",
             "pitch",
             gain("slope and spread", "contour"),
@@ -140,7 +143,7 @@ def labelled(table: pd.DataFrame, figure: str) -> pd.DataFrame:
 
 
 # The paper's own conclusions, as against our variations on them.
-CONCLUSIONS = "1a 1b 2a 2b 2c 3a 3b 3c 4a 4b 4c 4d 5a 5b 6a 6b 7a 7b 7c 8a 8c 8d 8e 9a 9b"
+CONCLUSIONS = "1a 1b 2a 2b 2c 3a 3b 3c 4a 4b 4c 4d 5a 5b 6a 6b 7a 7b 7c 8a 8b 8c 8d 8e 9a 9b"
 
 
 def conclusions(table: pd.DataFrame) -> pd.DataFrame:

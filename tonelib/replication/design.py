@@ -63,6 +63,7 @@ def feature_sets(about: pd.DataFrame, extras: list[str]) -> dict[str, list[str]]
         "with intercept": change([], family("pit int", "icpt") + band(1000, 1500, 1750, 2000, kinds=(" icpt",))),
         "with int>2k": change([], family("int>2k", levels, "start") + family("int>2k", "step mean", "")),
         "no duration": change(family("length", "duration"), []),
+        "no length": change(family("length"), []),
         "no voiced count": change(family("length", "voiced"), []),
         "no 6500": change(band(6500), []),
         **{f"6500 {move}": change(band(6500), [f"6500 {move}"]) for move in MOVES if f"6500 {move}" in extras},

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from tonelib.evaluation import TONES
 from tonelib.rhyme_study.paper import FEATSEL
-from tonelib.style import ACCENT, FAINT, INK, TONE_COLOURS, draw_matrix, effects_figure, frame, new_figure
+from tonelib.style import ACCENT, FAINT, INK, TONE_COLOURS, draw_matrix, effects_figure, frame, legible, new_figure
 
 
 def verdicts(table: pd.DataFrame) -> Figure:
@@ -65,12 +65,12 @@ def manner(table: pd.DataFrame) -> Figure:
 
 
 def normalisation(table: pd.DataFrame) -> Figure:
-    figure, axes = new_figure()
-    for (speech, own), marker in zip(table.groupby("speech", sort=False), "osD^", strict=False):
-        _curve(axes, own.droplevel("speech"), str(speech), marker)
+    figure, axes = new_figure(height=3.8)
+    for (speech, own), marker in zip(table.groupby("speech", sort=False), "osvD^", strict=False):
+        _curve(axes, own.droplevel("speech"), legible([speech])[0], marker)
     _log_axis(axes, table.loc["same corpus"].index, "syllables normalised together")
     axes.set_ylabel("accuracy (%)")
-    axes.legend()
+    figure.legend(loc="outside upper center", ncols=2)
     return figure
 
 

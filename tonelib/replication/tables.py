@@ -87,8 +87,8 @@ def normalisation(run: Replication) -> pd.DataFrame:
     lengths = {n: f"cut to {n}" for n in CUTS} | {unit: "all"}
     rows = {("same corpus", n): _summary(run, name, part="last") for n, name in sorted(lengths.items())}
     enough, short = run.outsiders
-    if enough:
-        rows |= {("second corpus", n): _summary(run, f"cut to {n}", enough) for n in CUTS}
+    for speaker in enough[:2]:
+        rows |= {(f"second corpus, {speaker}", n): _summary(run, f"cut to {n}", [speaker]) for n in CUTS}
     if short:
         median = int(run.labels["speaker"].value_counts()[short].median())
         rows["second corpus, short voices", median] = _summary(run, "all", short)
