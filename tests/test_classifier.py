@@ -1,3 +1,6 @@
+import ctypes
+from itertools import combinations, product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,23 +17,24 @@ from tonelib.splits import HELDOUT, TRAIN
 pytestmark = pytest.mark.filterwarnings("error::FutureWarning", "error::DeprecationWarning")
 
 
-def libsvm_probabilities(X, y, test, order):
-    """LIBSVM draws its folds from C's generator, so another order of rows is another seed."""
+def libsvm_probabilities(X, y, test, seed):
+    ctypes.CDLL(None).srand(seed + 1)  # LIBSVM draws its folds from C's generator
     weights = " ".join(f"-w{tone} {len(y) / (5 * (y == tone).sum())}" for tone in range(1, 6))
-    model = svm_train(y[order], X[order], f"-q -b 1 -c 8 -g {2**-7} {weights}")
+    model = svm_train(y, X, f"-q -b 1 -c 8 -g {2**-7} {weights}")
     return np.array(svm_predict([], test, model, "-q -b 1")[2])[:, np.argsort(model.get_labels())]
 
 
 @pytest.mark.parametrize("features", [paper.FEATSEL, paper.RELATED], ids=["FeatSel", "Related"])
 def test_agrees_with_libsvm_within_its_own_spread(study, features):
     (X, y), (test, truth) = ([part.to_numpy() for part in study.speech(s).using(features)] for s in (TRAIN, HELDOUT))
-    random = np.random.default_rng(0)
-    theirs = np.array([libsvm_probabilities(X, y, test, random.permutation(len(y))) for _ in range(4)])
-    ours = PairwiseSVC(C=8, gamma=2**-7).fit(X, y).predict_proba(test)
-    spread = np.mean([np.abs(theirs[i] - theirs[i - 1]).mean() for i in range(4)])
-    assert np.abs(ours - theirs).mean() < 1.3 * spread < 0.01
-    scores = (theirs.argmax(2) + 1 == truth).mean(1)
-    assert scores.min() - 0.005 <= (ours.argmax(1) + 1 == truth).mean() <= scores.max() + 0.005
+    theirs = np.array([libsvm_probabilities(X, y, test, seed) for seed in range(8)])
+    ours = np.array([PairwiseSVC(8, 2**-7, random_state=seed).fit(X, y).predict_proba(test) for seed in range(8)])
+    spread, distance = (
+        np.mean([np.abs(a - b).mean() for a, b in pairs]) for pairs in (combinations(theirs, 2), product(ours, theirs))
+    )
+    assert distance < 1.15 * spread < 0.01
+    our_scores, their_scores = ((p.argmax(2) + 1 == truth).mean(1) for p in (ours, theirs))
+    assert their_scores.min() <= our_scores.mean() <= their_scores.max()
 
 
 @pytest.mark.parametrize("kernel", ["rbf", "linear"])
