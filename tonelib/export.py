@@ -18,8 +18,10 @@ from tonelib.source import extent_of, normalised_features, settings_of
 
 def export_features(params: Parameters, out: Path, feature_set: str = "rhyme") -> tuple[int, pd.DataFrame]:
     """Write the features of `params.corpus`. Returns the number of rows, and the problems met."""
-    if out.is_dir() or out.suffix.lower() in (".textgrid", ".tsv", ".lab", ".txt", ".wav", ".flac", ".mp3", ".ogg"):
-        raise InputError(f"{out} is a folder, or may be part of a corpus. Give -o a name that ends in .csv.")
+    if out.is_dir() or out.suffix.lower() != ".csv" or out.stem.lower() == "recordings":
+        raise InputError(
+            f"{out} might be part of a corpus. Give -o a name that ends in .csv, other than recordings.csv."
+        )
     corpus, problems = read_corpus(Path(params.corpus)), []
     require_speakers("pitch_thresholds", hertz_ranges(params.pitch_thresholds), (r.speaker for r in corpus.recordings))
 

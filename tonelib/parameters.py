@@ -164,6 +164,8 @@ def _explain(error: Any) -> str:
         return f"There is no parameter {name!r}. Did you mean {nearest(name, Parameters.model_fields)}?"
     if error["type"] == "literal_error":
         advice = "The nearest valid value is " + nearest(value, re.findall("'(.*?)'", context["expected"]))
+    elif name.endswith("corpus"):
+        advice = f"Give its whole path, or one from {Path.cwd()}"
     elif limit := [context[bound] for bound in ("ge", "le") if bound in context]:
         advice = f"The nearest valid value is {limit[0]}"
     else:

@@ -93,3 +93,9 @@ def test_streamed_features_match_the_baselines_column_by_column(shared, tmp_path
     assert list(ours) == ["recording", "speaker", "story", "start", "end", "tone", *theirs["names"]]
     assert list(ours["start"]) == list(theirs["start"])
     assert ours.iloc[:, 6:].corrwith(pd.DataFrame(theirs["X"], columns=theirs["names"])).min() > 0.95
+
+
+@pytest.mark.parametrize("name", ["Recordings.csv", "a.TextGrid"])
+def test_features_never_replace_an_annotation(tmp_path, name):
+    with pytest.raises(InputError, match="part of a corpus"):
+        export_features(checked({"corpus": tmp_path}), tmp_path / name)

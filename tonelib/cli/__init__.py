@@ -1,5 +1,6 @@
 """The `tonelib` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import errno
 import io
 import sys
 
@@ -25,4 +26,6 @@ def main() -> None:
     try:
         app()
     except (InputError, OSError) as error:
-        sys.exit(f"tonelib: {error}")
+        full = getattr(error, "errno", None) == errno.ENOSPC
+        remedy = ". Make room for the output and for the cache ($TONELIB_CACHE moves it), and run again to resume."
+        sys.exit(f"tonelib: {error}{remedy if full else ''}")
