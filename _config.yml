@@ -24,6 +24,7 @@ sphinx:
     html_css_files: [book.css]
     html_js_files: [[book.js, {defer: defer}]]
     html_copy_source: false
+    smartquotes_action: q  # two hyphens stay two hyphens
     myst_heading_anchors: 2
     myst_update_mathjax: false
     nb_render_markdown_format: myst
