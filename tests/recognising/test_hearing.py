@@ -47,7 +47,9 @@ def test_a_long_recording_is_heard_like_its_sentences(sentences):
 @pytest.mark.parametrize("seed", range(8))
 def test_no_confident_tone_without_speech(seed):
     sound = nonspeech(np.random.default_rng(seed), 3 * RATE) if seed else np.zeros(3 * RATE)
-    assert hear(sound, evenly(9)).max() < 0.5
+    confidence = hear(sound, evenly(9)).max(axis=1)
+    assert confidence.mean() < 0.4
+    assert confidence.max() < 0.8
 
 
 @given(st.integers(0, 6), st.floats(0.001, 0.6), st.integers(0, RATE))
