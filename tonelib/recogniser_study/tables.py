@@ -85,7 +85,7 @@ def _systems(answers: Answers, names: dict[str, str]) -> dict[str, str]:
 
 
 def ladder(answers: Answers) -> pd.DataFrame:
-    rows = {}
+    rows: dict = {}
     for corpus, own in _tested(answers).groupby("corpus", sort=False):
         for system, name in LADDER.items():
             if f"{system}/natural" in own:
@@ -230,7 +230,7 @@ def targets(answers: Answers) -> pd.DataFrame:
         "accuracy, Common Voice (%)": (92, score(corpora["Common Voice"]).accuracy),
         "accuracy, AISHELL-3 (%)": (91, score(corpora["AISHELL-3"]).accuracy),
         "follows a swapped contour (%)": (75, following(answers.test).accuracy),
-        "isolated syllables, unseen voice (%)": (99.5, score(answers.isolated, "unseen-voice").accuracy),
+        "isolated syllables, briefly trained model (%)": (99.5, score(answers.isolated, "unseen-voice").accuracy),
         "syllables found: precision (%)": (95, found["precision"].min()),
         "syllables found: recall (%)": (95, found["recall"].min()),
     }

@@ -14,7 +14,7 @@ def nonspeech(rng: np.random.Generator, length: int) -> np.ndarray:
         sound = _noise(rng, length) * np.exp(_wandering(rng, length) * rng.choice([0, 0, 0.3, 1]))
     else:
         beat = rng.uniform(0.12, 0.5)
-        players = {"knocks": 0, "solo": 1, "band": rng.integers(2, 6)}[kind]
+        players = {"knocks": 0, "solo": 1, "band": int(rng.integers(2, 6))}[kind]
         parts = [_melody(rng, length, beat) for _ in range(players)]
         parts += [_drum(rng, length, beat) for _ in range(rng.integers(players == 0, 3) * (players != 1))]
         sound = sum(
