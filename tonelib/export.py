@@ -1,6 +1,6 @@
 """Features as a CSV file, written while the corpus is measured."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from tonelib.measuring import Measurements, measure_stories
 from tonelib.parallel import using
 from tonelib.parameters import Parameters, hertz_ranges, require_speakers
 from tonelib.source import extent_of, normalised_features, settings_of
+
+ROWS_AT_ONCE = 5000
 
 
 def export_features(params: Parameters, out: Path, feature_set: str = "rhyme") -> tuple[int, pd.DataFrame]:
@@ -30,7 +32,7 @@ def export_features(params: Parameters, out: Path, feature_set: str = "rhyme") -
         if feature_set == "context" or params.normalise_by != "story":
             speakers = groupby(pieces, lambda piece: set(piece.sentences["speaker"]))
             pieces = (Measurements.joined(own) for _, own in speakers)
-        for piece in pieces:
+        for piece in _gathered(pieces):
             if len(piece.problems):
                 problems.append(piece.problems)
             if len(piece.syllables):
@@ -39,6 +41,18 @@ def export_features(params: Parameters, out: Path, feature_set: str = "rhyme") -
     with using(params.workers, params.cluster):
         rows = write_csv(tables(), out)
     return rows, pd.concat(problems) if problems else pd.DataFrame()
+
+
+def _gathered(pieces: Iterable[Measurements]) -> Iterator[Measurements]:
+    """Several at a time, since for one story the overhead of a wide table outweighs the arithmetic."""
+    held: list[Measurements] = []
+    for piece in pieces:
+        held.append(piece)
+        if sum(len(part.syllables) for part in held) >= ROWS_AT_ONCE:
+            yield Measurements.joined(held)
+            held = []
+    if held:
+        yield Measurements.joined(held)
 
 
 def _rows(measurements: Measurements, params: Parameters, feature_set: str) -> pd.DataFrame:

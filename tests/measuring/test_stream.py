@@ -81,6 +81,7 @@ def test_a_corpus_of_nothing_but_problems_names_one_and_keeps_the_old_output(tmp
 
 def test_streamed_features_match_the_baselines_column_by_column(shared, tmp_path, monkeypatch):
     monkeypatch.setattr(stream, "BATCH_RECORDINGS", 5)
+    monkeypatch.setattr("tonelib.export.ROWS_AT_ONCE", 200)
     monkeypatch.syspath_prepend(shared / "baseline")
     monkeypatch.setattr("sys.dont_write_bytecode", True)
     source = shared / "speech/commonvoice"
