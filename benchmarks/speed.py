@@ -88,8 +88,10 @@ def timed(command: Command, folder: Path) -> dict[str, float]:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.01 if time.perf_counter() - clock < 3 else 0.2)
     seconds = time.perf_counter() - clock
-    if process.returncode:
-        sys.exit(f"{command} failed:\n{(folder / 'log').read_text()}")
+    # `align` and `label` write the rest and exit with 1 when a transcript doesn't fit, as a few here don't.
+    report = (folder / "log").read_text()
+    if process.returncode and ("Traceback" in report or "doesn't fit the audio" not in report):
+        sys.exit(f"{command} failed:\n{report}")
     return {"seconds": round(seconds, 2), "peak_memory_mb": total // 2**20, "largest_process_mb": largest // 2**20}
 
 
