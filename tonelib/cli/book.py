@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tonelib.cli.corpus import Tiers
-from tonelib.cli.options import TAKES_PARAMETERS, CorpusFolder, ParamsFile, Part, parameters_from
+from tonelib.cli.options import TAKES_PARAMETERS, CorpusFolder, ParamsFile, Part, Tiers, parameters_from
 
 app = typer.Typer()
 SHOWN = 40

@@ -5,12 +5,9 @@ from typing import Annotated
 
 import typer
 
-app = typer.Typer()
+from tonelib.cli.options import Tiers
 
-Tiers = Annotated[
-    list[str] | None,
-    typer.Option("--tier", metavar="ROLE=TIER", help="Name or number a tier where that is ambiguous: syllables=3."),
-]
+app = typer.Typer()
 
 
 @app.command()

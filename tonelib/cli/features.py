@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from tonelib.cli.corpus import Tiers
-from tonelib.cli.options import TAKES_PARAMETERS, ParamsFile, parameters_from
+from tonelib.cli.options import TAKES_PARAMETERS, ParamsFile, Tiers, parameters_from
 
 app = typer.Typer()
 

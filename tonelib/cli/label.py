@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from tonelib.cli.corpus import Tiers
+from tonelib.cli.options import Tiers, Workers
 from tonelib.errors import InputError
 
 app = typer.Typer()
@@ -19,7 +19,7 @@ def label(
     pictures: Annotated[Path | None, typer.Option(help="A folder for pictures of the pitch and the tones.")] = None,
     model: Annotated[Path | None, typer.Option(help="A model from `tonelib train recogniser`.")] = None,
     tier: Tiers = None,
-    workers: Annotated[int, typer.Option(min=0, help="Processes to use; 0 is one a core.")] = 0,
+    workers: Workers = 0,
 ) -> None:
     """Say which tone each syllable was spoken with."""
     from tonelib import parallel

@@ -13,6 +13,11 @@ TAKES_PARAMETERS = {"allow_extra_args": True, "ignore_unknown_options": True}
 ParamsFile = Annotated[Path | None, typer.Option("--params", help="YAML or JSON file of parameters; -p overrides it.")]
 CorpusFolder = Annotated[Path | None, typer.Option(help="Measure this folder, and not use the embedded measurements.")]
 Part = Annotated[str | None, typer.Option(help="Build only this part: 2006, replication, context or recogniser.")]
+Tiers = Annotated[
+    list[str] | None,
+    typer.Option("--tier", metavar="ROLE=TIER", help="Name or number a tier where that is ambiguous: syllables=3."),
+]
+Workers = Annotated[int, typer.Option(min=0, help="Processes to use; 0 is one a core.")]
 
 
 def parameters_from(words: list[str], file: Path | None, **fixed: object) -> "Parameters":

@@ -44,6 +44,9 @@ class Problem(NamedTuple):
     time: float | None
     message: str
 
+    def __str__(self) -> str:
+        return f"{self.file}{'' if self.time is None else f' at {self.time:.2f} s'}: {self.message}"
+
     @classmethod
     def of(cls, file: Path, error: Exception) -> "Problem":
         """The problem of a file that couldn't be read at all."""

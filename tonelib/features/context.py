@@ -18,7 +18,7 @@ from tonelib.measuring.voice import VOICE_MEASURES
 
 POINTS = 16
 LEVELS, LINE = ("pitch min", "pitch max", "pitch mean"), ("slope", "intercept")
-BANDS = [f"band {low}-{high}" for low, high in SYLLABLE_BANDS]
+BANDS = list(SYLLABLE_BANDS)
 NAMES = [
     *LEVELS,
     "duration",

@@ -8,7 +8,6 @@ import pandas as pd
 from tonelib.measuring import Measurements, Track
 
 CUES = ("pit", "int", "int>2k")
-GROUPS = ("length", "bands", *CUES)
 SUMMARIES = ("mean", "med", "max", "min", "stdv", "range")
 
 

@@ -16,7 +16,7 @@ from tonelib.measuring.voice import VOICE_MEASURES, track_voice
 LONGEST_SENTENCE = 20.0
 MARGIN = 0.1  # kept on either side, for windows and for looking past a rhyme's edges
 GRID = 640  # samples; a cut at a multiple of it leaves Praat's frames where the whole file has them
-SYLLABLE_BANDS = [(low, low + 500) for low in range(0, 8000, 500)]
+SYLLABLE_BANDS = {f"band {low}-{low + 500}": (low, low + 500) for low in range(0, 8000, 500)}
 TRACKED_BANDS = {"int>2k": (2000, 8000), "int(6500)": (6250, 6750)}
 
 
@@ -46,7 +46,7 @@ def split_sentences(syllables: Sequence[Syllable]) -> Iterator[Sequence[Syllable
 
 def statistic_names(settings: Settings, extent: Extent) -> list[str]:
     names = [f"int({centre}){suffix}" for suffix in ("", " grad", " icpt") for centre in settings.band_centres]
-    names += [f"band {low}-{high}" for low, high in SYLLABLE_BANDS]
+    names += list(SYLLABLE_BANDS)
     return names + [f"{name}{part}" for part in ("", " middle") for name in VOICE_MEASURES if extent.voice]
 
 
@@ -64,7 +64,7 @@ def measure_sentence(
 
     half = settings.band_width // 2
     rhyme_bands = [(centre - half, centre + half) for centre in settings.band_centres]
-    edges = [*rhyme_bands, *SYLLABLE_BANDS, *TRACKED_BANDS.values()]
+    edges = [*rhyme_bands, *SYLLABLE_BANDS.values(), *TRACKED_BANDS.values()]
     bands = track_bands(samples, edges, settings)
     bands.values[:, [min(high, low + 2 * half) > audio.bandwidth for low, high in edges]] = np.nan
     of_rhyme, of_syllable, tracked = np.split(bands.values, [len(rhyme_bands), -len(TRACKED_BANDS)], axis=1)

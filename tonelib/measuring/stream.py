@@ -60,8 +60,9 @@ def measure_stories(
     batches = list(_batches(corpus.recordings))
     problems = _problem_table(corpus.problems, corpus.root)
     syllables, first_problem = 0, None
-    measured = zip(batches, each(partial(_measure_batch, job), batches, "measuring"), strict=True)
-    for (speaker, named), group in groupby(measured, lambda pair: (pair[0][0][0].speaker, bool(pair[0][0][0].story))):
+    owners = [(recordings[0].speaker, bool(recordings[0].story)) for recordings, _ in batches]
+    measured = zip(owners, each(partial(_measure_batch, job), batches, "measuring"), strict=True)
+    for (speaker, named), group in groupby(measured, lambda pair: pair[0]):
         parts = (part for _, part in group)
         for piece in _named_stories(parts) if named else _formed_stories(parts, speaker or "story"):
             if len(problems):
@@ -110,7 +111,7 @@ def _named_stories(parts: Iterable[Measurements]) -> Iterator[Measurements]:
 def _formed_stories(parts: Iterable[Measurements], speaker: str) -> Iterator[Measurements]:
     """Number runs of sentences with enough syllables to normalise by. A short last run joins the one before."""
     held: list[Measurements] = []
-    number, filled, total = 1, 0, 0
+    number, filled = 1, 0
     for part in parts:
         stories = []
         for count in np.bincount(part.syllables["sentence"]):
@@ -123,9 +124,9 @@ def _formed_stories(parts: Iterable[Measurements], speaker: str) -> Iterator[Mea
         if not waiting.all():
             yield both.where(~waiting)
             both = replace(both.where(waiting), problems=both.problems[:0])
-        held, total = [both], number
-    if total > 1 and filled < STORY_SYLLABLES:
-        merged = {"story": {f"{speaker}-{total:02}": f"{speaker}-{total - 1:02}"}}
+        held = [both]
+    if number > 1 and filled < STORY_SYLLABLES:
+        merged = {"story": {f"{speaker}-{number:02}": f"{speaker}-{number - 1:02}"}}
         held = [replace(held[0], sentences=held[0].sentences.replace(merged))]
     yield from held
 
@@ -173,7 +174,7 @@ def _measure_recordings(job: Job, recordings: list[Recording], checksums: list[s
             place = (recording.name, _relative(str(recording.audio), job.root), job.root.resolve().name)
             who = (recording.speaker or "unnamed", recording.sex, recording.story)
             sentences.append((*place, *who, checksum, audio.duration, float(audio.bandwidth)))
-    labels = pd.DataFrame(syllable_rows, columns=["sentence", *Syllable._fields]).loc[:, :"distortion_after"]
+    labels = pd.DataFrame(syllable_rows, columns=["sentence", *Syllable._fields])
     labels = labels.astype({"sentence": int, "distortion_before": "boolean", "distortion_after": "boolean"})
     return {
         "sentences": pd.DataFrame(sentences, columns=SENTENCE_COLUMNS),

@@ -94,8 +94,7 @@ def complaints(corpus: Corpus, results: Sequence[Labelled]) -> list[str]:
         others = f" The other {len(failures) - 1} recordings failed too." if len(failures) > 1 else ""
         raise InputError(failures[0] + others)
     problems = [*corpus.problems, *(problem for each in results for problem in each.problems)]
-    notes = [f"{file}{'' if time is None else f' at {time:.2f} s'}: {message}" for file, time, message in problems]
-    return notes + [f"Left out {failure}" for failure in failures]
+    return [str(problem) for problem in problems] + [f"Left out {failure}" for failure in failures]
 
 
 def names(corpus: Corpus) -> list[str]:
