@@ -5,11 +5,15 @@ python benchmarks/recogniser.py check --write       # stores them instead
 python benchmarks/recogniser.py peer NAME WORK      # paper, smile or whisper-base, by ../shared/baseline/peers.py
 python benchmarks/recogniser.py train NAME WORK     # one of VARIANTS; a few minutes each
 python benchmarks/recogniser.py store WORK          # scores the peers and variants in WORK, and stores that
+
+`train` and `store` need the `train` extra; the peers need opensmile and transformers.
 """
 
 import pickle
 import runpy
 import sys
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import joblib
@@ -21,24 +25,26 @@ from tonelib.corpus import read_corpus
 from tonelib.files import sha256
 from tonelib.neural.runtime import model_path
 from tonelib.recogniser_study import COMPARISONS, SHIPPED, trials
+from tonelib.recognising.hearing import hear, opinions
 from tonelib.storage import load_tables, save_tables
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 SPEECH = SHARED / "speech"
+TRAINING = [SPEECH / "commonvoice", SPEECH / "citation"]
 TOLERANCE = 0.003  # the share of answers that may differ, since processors round near-ties differently
 UNSEEN_VOICE = "chenwang"
-# The variants share a brief schedule, so they compare with `short` and not with the shipped model.
-SHORT = {"steps": 500, "batch_seconds": 32.0}
+# The variants share a brief schedule and never hear that voice. They compare with each other, not with what ships.
+SHORT = {"steps": 1000, "batch_seconds": 32.0}
 VARIANTS = {
-    "short": {},
-    "no-resynthesis": {"swapped": 0.0, "revoiced": 0.0},
-    "swapped-70": {"swapped": 0.7, "revoiced": 0.1},
-    "no-tracker": {"network": {"pitch": False}},
-    "no-spectrogram": {"network": {"mel": False}},
-    "no-context": {"network": {"context": False}},
-    "unseen-voice": {"steps": 800},
+    "pitch-short": {},
+    "pitch-no-resynthesis": {"swapped": 0.0, "revoiced": 0.0, "cited": 0.0},
+    "pitch-no-context": {"context": False},
+    "sound-short": {},
+    "sound-no-pretraining": {"pretrained": False},
+    "sound-no-side-task": {"side_weight": 0.0},
+    "sound-swapped": {"swapped": 0.4},
 }
-SHIPPED_STEPS = 5500
+SAYS = (0.3, 0.5, 0.6, 0.7, 0.85)  # the pitch listener's, under other referees between the shipped listeners
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help=__doc__, rich_markup_mode=None)
 
@@ -47,7 +53,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help=__d
 def check(write: bool = False) -> None:
     tests = [each for each in trials.held_out(SPEECH) if each.split == "test"]
     made = {
-        "syllables": trials.answers(tests, {"shipped": "recogniser"}, trials.CONDITIONS),
+        "syllables": trials.answers(tests, trials.shipped, trials.CONDITIONS),
         "learners": trials.learners(SPEECH / "learners"),
     }
     if write:
@@ -95,40 +101,66 @@ def _one_speaker(features: np.ndarray, table: pd.DataFrame):
     return max(fitted, key=lambda model: model.score(features[dev], table["tone"][dev]))
 
 
+def _recipe(name: str):
+    from tonelib.training.recipes import PITCH, SOUND
+
+    return replace(PITCH if name.startswith("pitch") else SOUND, **SHORT | VARIANTS[name])
+
+
+def _network(names: list[str], work: Path):
+    """The variants, trained unless they have been."""
+    from tonelib.training import material, recipes, recogniser, tone_network
+
+    training, _ = recogniser.choose_recordings(TRAINING)
+    made = material.prepare(training, work / "material", copies=recogniser.COPIES, seed=0)
+    # Clips lie in the order of their speakers; hers come first, and are one syllable each.
+    assert min(each.speaker for each in training) == UNSEEN_VOICE
+    hers = np.argmax(np.diff(np.searchsorted(made.times[:, 2], made.edges)) > 1)
+    made = made._replace(kinds=made.kinds[hers:], edges=made.edges[hers:])
+    return tone_network.ToneNetwork(
+        {_recipe(name).listener: recipes.teach(_recipe(name), made, work / f"{name}.checkpoint") for name in names}
+    )
+
+
 @app.command()
 def train(name: str, work: Path) -> None:
-    from tonelib.training import recogniser
-    from tonelib.training.material import prepare
+    _network([name], work).export(work / f"{name}.onnx")
 
-    recipe = recogniser.Recipe(**SHORT | VARIANTS[name])
-    training, development = recogniser.choose_recordings([SPEECH / "commonvoice", SPEECH / "citation"])
-    material = prepare(training, work / "material", copies=recipe.copies, seed=0)
-    if name == "unseen-voice":  # clips lie in the order of their speakers; hers come first, and are one syllable each
-        assert min(each.speaker for each in training) == UNSEEN_VOICE
-        hers = np.argmax(np.diff(np.searchsorted(material.times[:, 2], material.edges)) > 1)
-        material = material._replace(kinds=material.kinds[hers:], edges=material.edges[hers:])
-    recogniser.save(recogniser.fit(material, recipe, work / f"{name}.checkpoint"), development, work / f"{name}.onnx")
+
+def _judge(samples, syllables, *, models: dict, referees: dict) -> dict:
+    import torch
+
+    heard = opinions(samples, syllables)
+    heard["shipped"] = heard.pop("tones")
+    both = [torch.from_numpy(heard[name])[None] for name in ("pitch", "sound")]
+    heard |= {name: referee(*both)[0].detach().numpy() for name, referee in referees.items()}
+    return heard | {name: hear(samples, syllables, model=path) for name, path in models.items()}
 
 
 @app.command()
 def store(work: Path) -> None:
-    from tonelib.training.recogniser import Recipe
+    from tonelib.training import recipes, recogniser
 
-    models = {path.stem: path for path in sorted(work.glob("*.onnx"))}
-    syllables = trials.answers(trials.held_out(SPEECH), {"shipped": "recogniser", **models}, ("natural", "swapped"))
+    _, development = recogniser.choose_recordings(TRAINING)
+    heard = recogniser.listen(development, model_path("recogniser"))
+    referees = {f"say-{say}": recogniser.referee(heard, say=say) for say in SAYS}
+    referees["trusting"] = recogniser.referee(heard, slips=0.0, say=min(SAYS))
+    judge = partial(_judge, models={name: work / f"{name}.onnx" for name in VARIANTS}, referees=referees)
+    syllables = trials.answers(trials.held_out(SPEECH), judge, ("natural", "swapped", "slipped"))
     for path in sorted(work.glob("*.csv")):
         syllables = syllables.merge(pd.read_csv(path), on=["recording", "end"], how="left", validate="1:1")
-    syllables = syllables.drop(columns=syllables.filter(like="/confidence").columns).fillna(0)
+    syllables = syllables.drop(columns=syllables.filter(like="/confidence").columns)
     syllables = syllables.astype(dict.fromkeys(syllables.filter(like="/").columns, "int8"))
+
+    unseen = work / "unseen-voice.onnx"
+    recogniser.save(_network(["pitch-short", "sound-short"], work), development, unseen)
     voice = [each for each in read_corpus(SPEECH / "citation").recordings if each.speaker == UNSEEN_VOICE]
-    isolated = trials.answers(voice, {"unseen-voice": models["unseen-voice"]}, ("natural",))
-    recipes = {name: vars(Recipe(**SHORT | changes)) for name, changes in VARIANTS.items() if name in models}
-    save_tables(
-        COMPARISONS,
-        {"syllables": syllables, "isolated": isolated},
-        {"shipped": vars(Recipe(steps=SHIPPED_STEPS)), **recipes},
-        19,
-    )
+    isolated = trials.answers(voice, lambda *speech: {"unseen-voice": hear(*speech, model=unseen)}, ("natural",))
+    used = {"pitch": recipes.PITCH, "sound": recipes.SOUND} | {name: _recipe(name) for name in VARIANTS}
+    settings = {name: vars(recipe) for name, recipe in used.items()} | {
+        "referee": {"slips": recogniser.SLIPS, "say": recogniser.SAY}
+    }
+    save_tables(COMPARISONS, {"syllables": syllables, "isolated": isolated}, settings, 19)
 
 
 if __name__ == "__main__":

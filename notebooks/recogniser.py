@@ -37,7 +37,9 @@ page.say(
 
 # %% [markdown]
 # This is the model behind [`tonelib label`](../book/manual/label.md). It is given audio and the times of the
-# syllables, and no text. The [model card](../book/model-card.md) says how it is built and trained.
+# syllables, and no text. Two networks listen. One hears only pitch, loudness and timing. The other starts from
+# Whisper-tiny, hears everything, and knows many words. A referee joins their answers where they agree, and goes by
+# pitch where they don't. The [model card](../book/model-card.md) says how it is built and trained.
 #
 # The chapter reads a stored answer for each syllable, so it needs no audio, and stays the same whichever corpus the
 # book is built on. The test speakers never trained, tuned or chose anything. Intervals treat syllables as
@@ -57,7 +59,7 @@ page.table(
 # Each rung of {numref}`fig-recogniser-ladder` is scored on the same syllables, with the same boundaries. All learn
 # from the training split. The rungs with an SVM also normalise over a run of the speaker's sentences, while tonelib
 # hears one sentence alone.
-# A figure marked *quoted* comes from the project's baseline, on the same syllables, and was not run again here.
+# The figure marked *quoted* comes from the project's baseline, on the same syllables, and was not run again here.
 
 # %%
 ladder = tables.ladder(answers)
@@ -86,30 +88,50 @@ page.table("recogniser-peers", ladder, "Accuracy, macro-F1 and recall of the neu
 #
 # There are two controls. A contour lent by the *same* tone shows what is lost when a contour merely moves to another
 # syllable. A rhyme given its *own* contour shows what resynthesis itself costs.
+#
+# A learner may slip on one syllable only, which is harder to notice than a sentence gone wrong. So in a further test,
+# one rhyme of each sentence takes the other tone's contour, and the rest keep their own.
 
 # %%
 page.table("recogniser-resynthesis", tables.resynthesis(answers), "The resynthesis test (%).", "exact")
 
 # %% [markdown]
-# The model learns to listen by training on such swaps, made from the training speakers. Knowing the word can help on
-# correct speech, so the two aims may pull apart. {numref}`fig-recogniser-trade-off` varies the share of swaps.
+# Knowing the word helps on correct speech and misleads on a slip, so the two aims pull apart. The referee is fitted on
+# the development speakers, with and without swaps, so it learns when to go by pitch alone. That catches a sentence gone
+# wrong. One slip in a good sentence is caught only if pitch has a large *say* in the joint answer too, and
+# {numref}`fig-recogniser-trade-off` varies that say. The sound listener alone is a model that was never taught a swap.
 
 # %%
 trade = {"development speakers": tables.trade_off(answers, "dev"), "test speakers": tables.trade_off(answers, "test")}
+chosen = f"{answers.recipes['referee']['say']:.0%} say"
 page.figure(
     "recogniser-trade-off",
-    figures.trade_off(trade),
-    "Each label is the share of training speech with swapped tones. All but the shipped model had a brief schedule.",
+    figures.trade_off(trade, chosen),
+    "From the sound listener alone, through referees that give pitch ever more say, to the pitch listener alone.",
     "Accuracy on natural speech against how often a swapped contour is followed.",
     trade,
     "exact",
 )
-page.table("recogniser-swaps", trade["test speakers"], "The same models on the test speakers (%).", "exact")
+price = trade["test speakers"].loc[chosen] - trade["test speakers"].loc["no slips expected"]
+page.say(
+    "price",
+    """The shipped referee gives pitch a {chosen}. Against one that expects no slips, that changes natural accuracy on
+    the test speakers by {natural:+.1f} points, following by {follows:+.1f}, and following one slip by {slip:+.1f}.
+    The pitch listener alone follows {ceiling:.1f}% of swapped contours.""",
+    "exact",
+    chosen=chosen,
+    natural=price["natural"],
+    follows=price["follows"],
+    slip=price["follows one slip"],
+    ceiling=trade["test speakers"].loc["pitch alone", "follows"],
+)
+page.table("recogniser-swaps", trade["test speakers"], "The same systems on the test speakers (%).", "exact")
 
 # %% [markdown]
-# The test and the training use the same kind of resynthesis, so the model might trust pitch only when it detects
-# PSOLA. Training on resyntheses that keep their tones works against that, but can't rule it out. Real slips are the
-# better evidence, and the OMPAL corpus has a few. Its sentences are labelled here from their text, as a user would.
+# The test and the training use the same kind of resynthesis, so a model might trust pitch only when it detects PSOLA.
+# Here the referee hears no audio, and the sound listener's resyntheses never contradict their sentences. The pitch
+# listener could still learn to discount timing and loudness in resynthesised speech. Real slips are the better
+# evidence, and the OMPAL corpus has a few. Its sentences are labelled here from their text, as a user would.
 
 # %%
 page.table("recogniser-learners", tables.learners(answers), "Syllables heard with the tone of the text (%).", "exact")
@@ -123,16 +145,19 @@ page.table(
 # %%
 page.say(
     "schedule",
-    """Each variant is trained once, on {short:.0f} hours of excerpts where the shipped model had {full:.0f}. The
-    unchanged network then scores {base} on both corpora together. So the table shows what helps early in training,
-    which may not be what helps at its end, and its intervals leave out the luck of the seed.""",
+    """Each variant is trained once, on {short:.0f} hours of excerpts where the shipped listeners had {pitch:.0f}
+    (pitch) and {sound:.0f} (sound). So the table shows what helps early in training, which may not be what helps at
+    its end, and its intervals leave out the luck of the seed.""",
     "exact",
-    short=tables.hours(answers, "short"),
-    full=tables.hours(answers, "shipped"),
-    base=tables.score(answers.compared.query("split == 'test'"), "short"),
+    short=tables.hours(answers, "pitch-short"),
+    pitch=tables.hours(answers, "pitch"),
+    sound=tables.hours(answers, "sound"),
 )
 page.table(
-    "recogniser-ablations", tables.ablations(answers), "Accuracy, following (%) and change in accuracy.", "exact"
+    "recogniser-ablations",
+    tables.ablations(answers),
+    "Each listener alone (%), and the change on natural speech.",
+    "exact",
 )
 
 # %% [markdown]
@@ -184,9 +209,9 @@ page.table("recogniser-finding", tables.finding(answers), "Finding syllables fro
 page.say(
     "isolated",
     """Both voices that say isolated syllables are in the training split. So a model was trained without one of them,
-    on {hours:.0f} hours of excerpts, and it names {score} of her syllables.""",
+    on {hours:.0f} hours of excerpts a listener, and it names {score} of her syllables.""",
     "exact",
-    hours=tables.hours(answers, "unseen-voice"),
+    hours=tables.hours(answers, "pitch-short"),
     score=tables.score(answers.isolated, "unseen-voice"),
 )
 
@@ -197,7 +222,7 @@ page.say(
 reliability = tables.calibration(test)
 page.say(
     "calibration",
-    """One temperature, fitted on the development speakers, scales the probabilities. Over 15 bins, the expected
+    """The referee, fitted on the development speakers, also scales the probabilities. Over 15 bins, the expected
     calibration error is {volunteers:.3f} on Common Voice and {studio:.3f} on AISHELL-3.""",
     "exact",
     volunteers=tables.calibration_error(corpora["Common Voice"]),

@@ -27,13 +27,20 @@ def test_noise_is_10_db_below_the_syllables_and_the_telephone_drops_the_fundamen
     assert phoned.std() < 0.02 * hum.std()
 
 
+def test_a_slip_turns_one_full_tone_into_another():
+    tones, rng = np.array([1, 5, 2, 3, 4]), np.random.default_rng(0)
+    assert trials.one_slip(tones, np.array([1, 2, 5, 4, 0]), rng).tolist() == [False, False, False, True, False]
+    assert trials.one_slip(tones, np.array([2, 2, 1, 1, 1]), rng).sum() == 1
+    assert not trials.one_slip(tones, tones, rng).any()
+
+
 def test_the_stored_answers_are_the_shipped_models(shared):
     stored, models = load_tables(SHIPPED)
     assert models["recogniser"] == sha256(model_path("recogniser"))
     recordings = [each for each in trials.held_out(shared / "speech") if each.speaker == "SSB0009"]
-    made = trials.answers(recordings, {"shipped": "recogniser"}, ("natural", "noise", "swapped"))
+    made = trials.answers(recordings, trials.shipped, ("natural", "noise", "swapped", "slipped"))
     old = stored["syllables"].query("speaker == 'SSB0009'").reset_index(drop=True)
-    columns = ["tone", "lent", "shipped/natural", "shipped/noise", "shipped/swapped"]
+    columns = ["tone", "lent", "slip", "shipped/natural", "shipped/noise", "shipped/swapped", "shipped/slipped"]
     assert (made[columns] != old[columns]).sum().max() <= 1
 
 

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from tonelib.corpus import RATE, Syllable, read_audio, read_syllables
 from tonelib.errors import InputError
-from tonelib.recognising import hear, hearing
+from tonelib.neural import runtime
+from tonelib.recognising import hear, hearing, opinions
 from tonelib.recognising.resynthesis import Utterance
 from tonelib.training.nonspeech import nonspeech
 
@@ -48,8 +49,7 @@ def test_a_long_recording_is_heard_like_its_sentences(sentences):
 def test_no_confident_tone_without_speech(seed):
     sound = nonspeech(np.random.default_rng(seed), 3 * RATE) if seed else np.zeros(3 * RATE)
     confidence = hear(sound, evenly(9)).max(axis=1)
-    assert confidence.mean() < 0.4
-    assert confidence.max() < 0.8
+    assert confidence.max() < 0.5
 
 
 @given(st.integers(0, 6), st.floats(0.001, 0.6), st.integers(0, RATE))
@@ -70,3 +70,18 @@ def test_phrases_keep_every_syllable_and_stay_short(pauses_and_lengths):
 def test_an_interval_too_long_for_a_syllable_is_refused():
     with pytest.raises(InputError, match="lasts 600 s"):
         hear(np.zeros(RATE), evenly(1, 600))
+
+
+def test_the_models_fit_in_10_mb():
+    assert sum(path.stat().st_size for path in runtime.MODELS.iterdir()) <= 10_000_000
+
+
+def test_the_pitch_listener_follows_a_new_tune_more_than_the_sound_listener(sentences):
+    follows = {"tones": [], "pitch": [], "sound": []}
+    utterances = [Utterance(samples, own) for _, samples, own in sentences]
+    for own in utterances:
+        contours, tones = np.roll(own.contours(), 2, axis=0), np.roll([each.tone for each in own.syllables], 2)
+        for name, heard in opinions(own.spoken_with(own.with_contours(contours)), own.syllables).items():
+            follows[name] += list(heard.argmax(1) + 1 == tones)
+    answer, pitch, sound = map(np.mean, follows.values())
+    assert min(answer, pitch) > sound + 0.05

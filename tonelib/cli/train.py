@@ -21,15 +21,15 @@ def train(
     network: Annotated[Network, typer.Argument(help="Which network to train.")],
     corpora: Annotated[list[Path], typer.Argument(help="Folders of audio with TextGrids.")],
     out: Annotated[Path, typer.Option("--out", "-o", help="The model file to write, ending in .onnx.")],
-    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model on a CPU.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model on the same CPU.")] = 0,
     steps: Annotated[int | None, typer.Option(min=1, help="Training steps, in place of the usual number.")] = None,
     workers: Annotated[int, typer.Option(min=0, help="Cores to use; 0 is all of them.")] = 0,
 ) -> None:
     """Train a network, on a GPU if there is one. Run the same command again to resume."""
     if out.suffix != ".onnx" or out.is_dir():
         raise InputError(f"{out}: the model must be a file whose name ends in .onnx.")
-    if not (find_spec("torch") and find_spec("onnx")):
-        raise InputError("Training needs PyTorch and ONNX. In a clone of tonelib, run: pip install '.[train]'")
+    if not all(map(find_spec, ("torch", "onnx", "huggingface_hub", "safetensors"))):
+        raise InputError("Training needs PyTorch and more. In a clone of tonelib, run: pip install '.[train]'")
     import joblib
     import torch
 

@@ -24,20 +24,20 @@ def accuracies(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def trade_off(tables: dict[str, pd.DataFrame]) -> Figure:
-    figure, panels = new_figure(1, len(tables), height=3.4, sharex=True, sharey=True)
+def trade_off(tables: dict[str, pd.DataFrame], shipped: str) -> Figure:
+    """A panel for each table, and in it a curve for a whole sentence swapped and one for a single slip."""
+    figure, panels = new_figure(1, len(tables), height=3.6, sharex=True, sharey=True)
     for axes, (speakers, table) in zip(panels, tables.items(), strict=True):
-        series = table[table.index.str.endswith("swapped")]
-        axes.plot(series["follows"], series["natural"], color=FAINT)
-        for row, (name, point) in enumerate(table.iterrows()):
-            place = point["follows"], point["natural"]
-            axes.plot(*place, "o", color=ACCENT if name == "shipped" else INK)
-            offset = (0, 7 if row % 2 or name == "shipped" else -13)
-            axes.annotate(
-                str(name).removesuffix(" swapped"), place, offset, textcoords="offset points", ha="center", fontsize=8
-            )
-        axes.set(title=speakers, xlabel="follows a swapped contour (%)", xmargin=0.25, ymargin=0.2)
+        for column, colour, name in ("follows one slip", FAINT, "one syllable"), ("follows", INK, "whole sentence"):
+            axes.plot(table[column], table["natural"], "o-", color=colour, markersize=3.5, label=f"{name} swapped")
+            axes.plot(*table.loc[shipped, [column, "natural"]], "o", color=ACCENT, markersize=7)
+        for name, offset in (table.index[0], (0, -12)), (shipped, (8, 6)), (table.index[-1], (0, -12)):
+            place = tuple(table.loc[name, ["follows", "natural"]])
+            text = "shipped" if name == shipped else name
+            axes.annotate(text, place, offset, textcoords="offset points", ha="center", fontsize=8)
+        axes.set(title=speakers, xlabel="follows the new contour (%)", xmargin=0.2, ymargin=0.15)
     panels[0].set_ylabel("accuracy on natural speech (%)")
+    panels[0].legend(loc="lower left", fontsize=8)
     return figure
 
 

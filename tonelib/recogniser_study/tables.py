@@ -19,19 +19,18 @@ LADDER = {
     "whisper-base": "Whisper-base and a probe",
     "shipped": "tonelib",
 }
-# Accuracies that came with the project's baseline, shown for any peer whose answers are not stored.
-QUOTED = {
-    "paper": {"Common Voice": 71.7, "AISHELL-3": 68.4},
-    "smile": {"Common Voice": 73.8, "AISHELL-3": 70.3},
-    "small": {"Common Voice": 83.3, "AISHELL-3": 81.7},
-    "whisper-base": {"Common Voice": 87.9, "AISHELL-3": 85.6},
-}
+# Accuracies that came with the project's baseline, whose code doesn't include this network.
+QUOTED = {"small": {"Common Voice": 83.3, "AISHELL-3": 81.7}}
 ABLATIONS = {
-    "no-resynthesis": "no resynthesis",
-    "no-tracker": "no pitch tracker",
-    "no-spectrogram": "no mel spectrogram",
-    "no-context": "no layers across syllables",
-    "shipped": "the shipped schedule",
+    "pitch-short": "unchanged",
+    "pitch-no-resynthesis": "no resynthesis",
+    "pitch-no-context": "no layers across syllables",
+    "pitch": "the shipped schedule",
+    "sound-short": "unchanged",
+    "sound-no-pretraining": "not started from Whisper",
+    "sound-no-side-task": "not taught initials and finals",
+    "sound-swapped": "taught swapped tones too",
+    "sound": "the shipped schedule",
 }
 HARMS = {
     "noise": "white noise at 10 dB",
@@ -80,10 +79,6 @@ def _tested(answers: Answers) -> pd.DataFrame:
     return answers.compared[answers.compared["split"] == "test"]
 
 
-def _systems(answers: Answers, names: dict[str, str]) -> dict[str, str]:
-    return {system: name for system, name in names.items() if f"{system}/natural" in answers.compared}
-
-
 def ladder(answers: Answers) -> pd.DataFrame:
     rows: dict = {}
     for corpus, own in _tested(answers).groupby("corpus", sort=False):
@@ -120,6 +115,20 @@ def following(rows: pd.DataFrame, system: str = "shipped", *, changed: bool = Tr
     return accuracy(rows[f"{system}/swapped"] == rows["lent"])
 
 
+def following_one_slip(rows: pd.DataFrame, system: str = "shipped") -> Accuracy:
+    """The same, where the rest of the sentence keeps its own contours."""
+    rows = rows[rows["slip"]]
+    return accuracy(rows[f"{system}/slipped"] == rows["lent"])
+
+
+def _hearing(rows: pd.DataFrame, system: str) -> dict[str, float]:
+    return {
+        "natural": score(rows, system).accuracy,
+        "follows": following(rows, system).accuracy,
+        "follows one slip": following_one_slip(rows, system).accuracy,
+    }
+
+
 def resynthesis(answers: Answers) -> pd.DataFrame:
     rows = {}
     for corpus, own in answers.test.groupby("corpus", sort=False):
@@ -127,33 +136,38 @@ def resynthesis(answers: Answers) -> pd.DataFrame:
         rows[corpus, "another tone's contour: keeps the word's tone"] = score(
             _lent(own, changed=True), condition="swapped"
         )
+        rows[corpus, "another tone's contour, alone in its sentence: follows it"] = following_one_slip(own)
+        slips = own[own["slip"]]
+        rows[corpus, "another tone's contour, alone in its sentence: keeps the word's tone"] = score(
+            slips, condition="slipped"
+        )
         rows[corpus, "the same tone's contour: keeps it"] = following(own, changed=False)
         rows[corpus, "its own contour: keeps it"] = score(own[own["tone"] != NEUTRAL], condition="resynthesised")
     return _table(rows, "corpus", "a rhyme is given").rename(columns={"accuracy": "share"})
 
 
 def trade_off(answers: Answers, split: str) -> pd.DataFrame:
-    """Natural accuracy against following the contour, as more of the training has swapped tones."""
-    rows, table = answers.compared[answers.compared["split"] == split], {}
-    for system in sorted(answers.recipes, key=lambda system: answers.recipes[system]["swapped"]):
-        if system in ("no-resynthesis", "short", "shipped") or system.startswith("swapped"):
-            name = {"no-resynthesis": "no resynthesis", "shipped": "shipped"}.get(system)
-            table[name or f"{answers.recipes[system]['swapped']:.0%} swapped"] = {
-                "natural": score(rows, system).accuracy,
-                "follows": following(rows, system).accuracy,
-                "same-tone control": following(rows, system, changed=False).accuracy,
-            }
-    return _table(table, "training")
+    """Natural accuracy against following the contour, from one listener alone, through the referees, to the other."""
+    rows = answers.compared[answers.compared["split"] == split]
+    referees = [column.removesuffix("/natural") for column in rows.filter(regex="^say-.*/natural")]
+    systems = {f"{float(system.removeprefix('say-')):.0%} say": system for system in referees}
+    systems = {"sound alone": "sound", "no slips expected": "trusting", **systems, "pitch alone": "pitch"}
+    table = {
+        name: _hearing(rows, system) | {"same-tone control": following(rows, system, changed=False).accuracy}
+        for name, system in systems.items()
+    }
+    return _table(table, "referee")
 
 
 def ablations(answers: Answers) -> pd.DataFrame:
-    """Each change against the same short schedule without it, on all the test speakers."""
+    """Each listener alone, against the same short schedule without the change, on all the test speakers."""
     rows, table = _tested(answers), {}
-    for system, name in _systems(answers, ABLATIONS).items():
-        change = paired_gain(right(rows, system), right(rows, "short"))
-        table[name] = {"accuracy": score(rows, system).accuracy, "follows": following(rows, system).accuracy}
-        table[name] |= {"change": change.effect, "lower": change.lower, "upper": change.upper}
-    return _table(table, "variant")
+    for system, name in ABLATIONS.items():
+        listener = answers.recipes[system]["listener"]
+        change = paired_gain(right(rows, system), right(rows, f"{listener}-short"))
+        table[listener, name] = _hearing(rows, system)
+        table[listener, name] |= {"change": change.effect, "lower": change.lower, "upper": change.upper}
+    return _table(table, "listener", "variant")
 
 
 def robustness(answers: Answers) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Putting recognisers to the test, from audio. An answer is a tone from 1 to 5, or 0 where none was given."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,17 +16,21 @@ from tonelib.recognising import hear, label
 from tonelib.recognising.labelling import PROBABILITIES
 from tonelib.recognising.resynthesis import Utterance, pick_donor
 
-Models = Mapping[str, str | Path]
-CONDITIONS = ("natural", "noise", "telephone", "room", "resynthesised", "swapped", "alone")
+Judge = Callable[[np.ndarray, Sequence[Syllable]], Mapping[str, np.ndarray]]  # the probabilities of each system
+CONDITIONS = ("natural", "noise", "telephone", "room", "resynthesised", "swapped", "slipped", "alone")
 NOISE_DB, REVERBERATION_SECONDS, TELEPHONE_BAND = 10, 0.6, (300, 3400)
 
 
-def answers(recordings: Sequence[Recording], models: Models, conditions: Sequence[str]) -> pd.DataFrame:
-    """A row a syllable: what is known of it, then a column of answers for each "model/condition"."""
+def shipped(samples: np.ndarray, syllables: Sequence[Syllable]) -> dict[str, np.ndarray]:
+    return {"shipped": hear(samples, syllables)}
+
+
+def answers(recordings: Sequence[Recording], judge: Judge, conditions: Sequence[str]) -> pd.DataFrame:
+    """A row a syllable: what is known of it, then a column of answers for each "system/condition"."""
     speakers: dict[str, list[Recording]] = {}
     for recording in recordings:
         speakers.setdefault(recording.speaker, []).append(recording)
-    work = partial(_speaker, models=models, conditions=conditions)
+    work = partial(_speaker, judge=judge, conditions=conditions)
     return pd.concat(parallel.each(work, list(speakers.values()), "listening"), ignore_index=True)
 
 
@@ -35,45 +39,55 @@ def held_out(speech: Path) -> list[Recording]:
     return [each for each in recordings if each.split in ("dev", "test")]
 
 
-def _speaker(recordings: list[Recording], models: Models, conditions: Sequence[str]) -> pd.DataFrame:
+def _speaker(recordings: list[Recording], judge: Judge, conditions: Sequence[str]) -> pd.DataFrame:
     utterances = [Utterance(read_audio(r.audio).samples, read_syllables(r.textgrid)[0]) for r in recordings]  # type: ignore[arg-type]
     tables = []
     for recording, own in zip(recordings, utterances, strict=True):
         seed = zlib.crc32(recording.name.encode())
         donor = pick_donor(own, utterances, np.random.default_rng(seed))
-        lent = [syllable.tone for syllable in donor.syllables] if donor else []
+        tones = np.array([each.tone for each in own.syllables])
+        lent = np.array([each.tone for each in (donor.syllables if donor else [])] + [0] * len(tones))[: len(tones)]
+        slip = one_slip(tones, lent, np.random.default_rng([seed, 1]))
+        borrowed = {"resynthesised": np.zeros_like(slip), "swapped": lent > 0, "slipped": slip}
         columns = {
             "corpus": recording.audio.parents[1].name,
             **{name: getattr(recording, name) for name in ("split", "speaker", "sex")},
             "recording": recording.name,
             "end": [round(each.end, 3) for each in own.syllables],
             "rhyme": [round(each.end - each.rhyme_start, 3) for each in own.syllables],
-            "tone": [each.tone for each in own.syllables],
-            "lent": (lent + [0] * len(own.syllables))[: len(own.syllables)],
+            "tone": tones,
+            "lent": lent,
+            "slip": slip,
         }
         for condition in conditions:
-            samples = _under(condition, own, donor, np.random.default_rng(seed))
+            if condition in borrowed:
+                samples = _resynthesised(own, donor, borrowed[condition])
+            else:
+                samples = degraded(condition, own.samples, own.syllables, np.random.default_rng(seed))
             syllables = own.syllables
             if condition == "alone":
                 syllables = aligning.find_syllables(samples)
                 columns["found"] = len(syllables)  # in the whole recording
-            for name, model in models.items():
-                heard = hear(samples, syllables, model=model)
-                tones = np.append(heard.argmax(axis=1) + 1, 0)
-                columns[f"{name}/{condition}"] = tones[match(own.syllables, syllables)]
+            partners = match(own.syllables, syllables)
+            for name, heard in judge(samples, syllables).items():
+                columns[f"{name}/{condition}"] = np.append(heard.argmax(axis=1) + 1, 0)[partners]
                 if condition == "natural":
                     columns[f"{name}/confidence"] = heard.max(axis=1).astype(float).round(3)
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables)
 
 
-def _under(condition: str, own: Utterance, donor: Utterance | None, rng: np.random.Generator) -> np.ndarray:
-    if condition not in ("resynthesised", "swapped"):
-        return degraded(condition, own.samples, own.syllables, rng)
+def one_slip(tones: np.ndarray, lent: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A mask of one syllable whose full tone would become another, if there is any."""
+    changed = np.flatnonzero(np.isin([tones, lent], (1, 2, 3, 4)).all(axis=0) & (tones != lent))
+    return np.arange(len(tones)) == (rng.choice(changed) if len(changed) else -1)
+
+
+def _resynthesised(own: Utterance, donor: Utterance | None, borrowed: np.ndarray) -> np.ndarray:
+    """The recording with the donor's contour on each borrowing rhyme, and its own on the rest."""
     contours = own.contours()
-    if condition == "swapped" and donor:
-        lent = donor.contours()[: len(contours)]
-        contours[: len(lent)] = lent
+    if donor:
+        contours[borrowed] = donor.contours()[np.flatnonzero(borrowed)]
     return own.spoken_with(own.with_contours(contours))
 
 

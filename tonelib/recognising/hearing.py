@@ -26,16 +26,22 @@ _BLOCK = 64  # frames transformed at a time, so that they stay in the processor'
 
 def hear(samples: np.ndarray, syllables: Sequence[Syllable], *, model: str | Path = MODEL) -> np.ndarray:
     """The probabilities of tones 1 to 5, (syllables, 5). The audio is mono at 16 kHz, and the syllables in order."""
+    return opinions(samples, syllables, model=model)["tones"]
+
+
+def opinions(samples: np.ndarray, syllables: Sequence[Syllable], *, model: str | Path = MODEL) -> dict[str, np.ndarray]:
+    """The model's answer, under "tones", and those of its two listeners, under "pitch" and "sound"."""
     network = runtime.session(model, FORMAT)
     times = np.array([(each.start, each.rhyme_start, each.end) for each in syllables]).reshape(-1, 3)
     for start, _, end in times[times[:, 2] - times[:, 0] > LONGEST_PHRASE]:
         raise InputError(f"The syllable at {start:.2f} s lasts {end - start:.0f} s. Mark each syllable on its own.")
-    heard = [np.empty((0, TONES), dtype=np.float32)]
+    outputs = [each.name for each in network.get_outputs()]
+    heard = [np.empty((len(outputs), 0, TONES), dtype=np.float32)]
     for phrase in _phrases(times):
         first, last = round((phrase[0, 0] - MARGIN) * RATE), round((phrase[-1, 2] + MARGIN) * RATE)
         inputs = {"spectra": _spectra(samples, first, last), "times": (phrase - first / RATE).astype(np.float32)}
-        heard.append(network.run(None, {name: values[None] for name, values in inputs.items()})[0][0])
-    return np.concatenate(heard)
+        heard.append(np.concatenate(network.run(None, {name: values[None] for name, values in inputs.items()})))
+    return dict(zip(outputs, np.concatenate(heard, axis=1), strict=True))
 
 
 def _phrases(times: np.ndarray) -> Iterator[np.ndarray]:

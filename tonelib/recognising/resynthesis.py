@@ -66,7 +66,14 @@ class Utterance:
         """The track that gives each rhyme the contour in its row."""
         return Track(self.rhyme_times(contours.shape[1]).ravel(), contours.ravel())
 
-    def spoken_with(self, track: Track) -> np.ndarray:
+    def spoken_with(self, track: Track, *, slowed: tuple[float, float, float] | None = None) -> np.ndarray:
+        """`slowed` is a start, an end, and how many times as long the stretch between them is to last."""
+        durations = call("Create DurationTier", "durations", 0, len(self.samples) / RATE)
+        if slowed:
+            start, end, factor = slowed
+            for time, value in (start, 1), (start + 1e-4, factor), (end - 1e-4, factor), (end, 1):
+                call(durations, "Add point", time, value)
+        call([self._manipulation, durations], "Replace duration tier")
         tier = call("Create PitchTier", "pitch", 0, len(self.samples) / RATE)
         for time, hertz in zip(track.times.tolist(), track.hertz.tolist(), strict=True):
             call(tier, "Add point", time, hertz)

@@ -15,6 +15,7 @@ from tonelib.errors import NotEnoughData
 from tonelib.neural.frontend import BANDS
 from tonelib.training import aligner_data, fitting
 from tonelib.training.aligner_data import CROP, Stream
+from tonelib.training.exporting import export
 
 STEPS = 4000
 BATCH = 24
@@ -89,5 +90,5 @@ def fit(stream: Stream, backgrounds: np.ndarray, out: Path, *, seed: int, steps:
     checkpoint = out.with_name(f".{out.stem}-{run}.checkpoint")
     fitting.fit(network, loss, steps=steps, seed=seed, checkpoint=checkpoint, rate=3e-3)
     example = {"mel": torch.zeros(1, CROP, BANDS)}
-    fitting.export(network, example, out, outputs=["heard"], free_axes={"mel": [1], "heard": [1]}, model_format=FORMAT)
+    export(network, example, out, outputs=["heard"], free_axes={"mel": [1], "heard": [1]}, model_format=FORMAT)
     checkpoint.unlink(missing_ok=True)

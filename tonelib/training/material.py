@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +16,10 @@ from tonelib.neural.frontend import HOP, RATE, STEP
 from tonelib.parallel import each
 from tonelib.recognising.hearing import MARGIN
 from tonelib.recognising.resynthesis import Track, Utterance, pick_donor
+from tonelib.training.citation_forms import cite, moved
 from tonelib.training.nonspeech import nonspeech
 
-NATURAL, REVOICED, SWAPPED, NONSPEECH = range(4)  # the kinds of clip
+NATURAL, REVOICED, SWAPPED, NONSPEECH, CITED = range(5)  # the kinds of clip
 UNKNOWN, NEUTRAL, NO_TONE = 0, 5, 6
 _GROUP = 24  # recordings of one speaker that lend each other their pitch
 _VOICED_FRAMES = 3  # a rhyme with fewer can neither lend a contour nor carry one
@@ -29,6 +31,7 @@ class Clip(NamedTuple):
     pitch: np.ndarray  # Hz in each frame; 0 where unvoiced
     times: np.ndarray  # (syllables, 3): start, start of the rhyme, end
     tones: np.ndarray
+    phones: np.ndarray  # (syllables, 2): the initial and the final
 
 
 class Material(NamedTuple):
@@ -38,6 +41,7 @@ class Material(NamedTuple):
     pitch: np.ndarray
     times: np.ndarray
     tones: np.ndarray
+    phones: np.ndarray  # numbered
     kinds: np.ndarray  # a clip
     edges: np.ndarray  # the clips' starts, then the end of the last
 
@@ -46,47 +50,66 @@ def prepare(recordings: Sequence[Recording], path: Path, *, copies: int, seed: i
     """The material, made unless it is at `path` already. Each recording gets `copies` resyntheses."""
     audio, tables = path.with_suffix(".pcm"), path.with_suffix(".npz")
     if not (audio.exists() and tables.exists()):
-        by_speaker = groupby(sorted(recordings, key=lambda one: one.speaker), key=lambda one: one.speaker)
-        speakers = [list(own) for _, own in by_speaker]
-        groups = [own[at : at + _GROUP] for own in speakers for at in range(0, len(own), _GROUP)]
-        clips, edges = [], [0.0]
+        groups = [own[at : at + _GROUP] for own in by_speaker(recordings) for at in range(0, len(own), _GROUP)]
+        written, edges = [], [0.0]
         with replacing(audio) as scratch, scratch.open("wb") as file:
-            for made in each(partial(_clips, copies=copies, seed=seed), list(enumerate(groups)), "resynthesising"):
+            for made in each(partial(_group, copies=copies, seed=seed), list(enumerate(groups)), "resynthesising"):
                 for clip in made:
                     file.write(clip.samples.tobytes())
-                    clips.append(clip._replace(samples=np.empty(0), times=clip.times + edges[-1]))
+                    written.append(clip._replace(samples=np.empty(0), times=clip.times + edges[-1]))
                     edges.append(file.tell() / clip.samples.itemsize / RATE)
-            if not any(clip.kind == NATURAL and clip.tones.any() for clip in clips):
+            if not any(clip.kind == NATURAL and clip.tones.any() for clip in written):
                 raise NotEnoughData("No training recording has voiced syllables with tones. Mark them, as in `ma3`.")
-        kinds, _, *columns = zip(*clips, strict=True)
-        pitch, times, tones = map(np.concatenate, columns)
+        kinds, _, *columns = zip(*written, strict=True)
+        pitch, times, tones, phones = map(np.concatenate, columns)
+        phones = np.stack([np.unique(column, return_inverse=True)[1] for column in phones.T], axis=1)
         with replacing(tables) as scratch, scratch.open("wb") as file:
-            np.savez(file, pitch=pitch, times=times, tones=tones, kinds=kinds, edges=edges)
-    with np.load(tables) as stored:
-        return Material(np.memmap(audio, np.int16, mode="c"), **stored)
+            np.savez(file, pitch=pitch, times=times, tones=tones, phones=phones, kinds=kinds, edges=edges)
+    return load(path)
 
 
-def _clips(job: tuple[int, list[Recording]], copies: int, seed: int) -> list[Clip]:
+def load(path: Path) -> Material:
+    with np.load(path.with_suffix(".npz")) as stored:
+        return Material(np.memmap(path.with_suffix(".pcm"), np.int16, mode="c"), **stored)
+
+
+def by_speaker(recordings: Sequence[Recording]) -> list[list[Recording]]:
+    speaker = attrgetter("speaker")
+    return [list(own) for _, own in groupby(sorted(recordings, key=speaker), key=speaker)]
+
+
+def _group(job: tuple[int, list[Recording]], copies: int, seed: int) -> list[Clip]:
     number, recordings = job
-    rng = np.random.default_rng([seed, number])
+    return clips(recordings, copies=copies, rng=np.random.default_rng([seed, number]))
+
+
+def clips(recordings: list[Recording], *, copies: int, rng: np.random.Generator) -> list[Clip]:
+    """One speaker's recordings, and all that is made from them."""
     utterances = list(_utterances(recordings))
-    clips = []
+    made = []
     for own in utterances:
         tones = np.array([syllable.tone for syllable in own.syllables])
-        clips.append(_clip(NATURAL, own, own.samples, own.track, tones))
+        made.append(_clip(NATURAL, own.samples, own.track, own.track.times, own.syllables, tones))
         for copy in range(copies):
             # Some copies keep their tones, or the marks of resynthesis would tell the network when to trust pitch.
             donor = pick_donor(own, utterances, rng) if copy % 3 != 1 else None
             track, new_tones = _swap(own, donor, rng) if donor else (own.track, tones)
             track = _another_voice(track, rng)
-            clip = _clip(SWAPPED if donor else REVOICED, own, own.spoken_with(track), track, new_tones)
-            clips.append(_with_a_gap(clip, rng) if rng.random() < 0.08 else clip)
+            kind = SWAPPED if donor else REVOICED
+            clip = _clip(kind, own.spoken_with(track), track, own.track.times, own.syllables, new_tones)
+            made.append(_with_a_gap(clip, rng) if rng.random() < 0.08 else clip)
     for own in utterances[::3]:
-        silent = Track(np.empty(0), np.empty(0))
-        clips.append(
-            _clip(NONSPEECH, own, nonspeech(rng, len(own.samples)), silent, np.full(len(own.syllables), NO_TONE))
-        )
-    return clips
+        sound, tones = nonspeech(rng, len(own.samples)), np.full(len(own.syllables), NO_TONE)
+        made.append(_clip(NONSPEECH, sound, own.track, np.empty(0), own.syllables, tones))
+    return made + _cited(utterances, rng)
+
+
+def _cited(utterances: list[Utterance], rng: np.random.Generator) -> list[Clip]:
+    made = []
+    for samples, track, syllable in filter(None, (cite(own, rng) for own in utterances)):
+        clock = np.arange(syllable.rhyme_start, syllable.end, STEP)
+        made.append(_clip(CITED, samples, track, clock, [syllable], np.array([syllable.tone])))
+    return made
 
 
 def read_marked(recording: Recording) -> tuple[np.ndarray, list[Syllable]]:
@@ -102,10 +125,8 @@ def _utterances(recordings: list[Recording]) -> Iterator[Utterance]:
         samples, syllables = read_marked(recording)
         if syllables and len(samples) > 0.1 * RATE:
             cut = max(syllables[0].start - MARGIN, 0)
-            moved = [
-                s._replace(start=s.start - cut, rhyme_start=s.rhyme_start - cut, end=s.end - cut) for s in syllables
-            ]
-            utterance = Utterance(samples[int(cut * RATE) : int((syllables[-1].end + MARGIN) * RATE)], moved)
+            samples = samples[int(cut * RATE) : int((syllables[-1].end + MARGIN) * RATE)]
+            utterance = Utterance(samples, [moved(each, -cut) for each in syllables])
             if len(utterance.track.times):
                 yield utterance
 
@@ -143,10 +164,19 @@ def _with_a_gap(clip: Clip, rng: np.random.Generator) -> Clip:
     return clip
 
 
-def _clip(kind: int, own: Utterance, samples: np.ndarray, track: Track, tones: np.ndarray) -> Clip:
+def _clip(
+    kind: int, samples: np.ndarray, track: Track, voiced: np.ndarray, syllables: Sequence[Syllable], tones: np.ndarray
+) -> Clip:
+    """`voiced` holds the times at which the track is heard."""
     pitch = np.zeros(len(samples) // HOP + 3, dtype=np.float32)
-    if len(track.times):
-        voiced = np.round(own.track.times / STEP).astype(int)
-        pitch[voiced] = track.at(voiced * STEP)
+    frames = np.round(voiced / STEP).astype(int)
+    pitch[frames] = track.at(frames * STEP)
     samples = np.pad(samples, (0, len(pitch) * HOP - len(samples))) / (np.abs(samples).max() + 1e-9)
-    return Clip(kind, (samples * 32767).astype(np.int16), pitch, np.array([s[:3] for s in own.syllables]), tones.copy())
+    return Clip(
+        kind,
+        (samples * 32767).astype(np.int16),
+        pitch,
+        np.array([s[:3] for s in syllables]),
+        tones.copy(),
+        np.array([(s.initial, s.final) for s in syllables]),
+    )
