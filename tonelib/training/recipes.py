@@ -26,7 +26,7 @@ class Recipe:
     batch_seconds: float
     swapped: float  # the share that are resyntheses with another sentence's tones
     revoiced: float  # and those that keep their tones
-    side_weight: float  # of its side task, which teaches the early layers more than tones alone do
+    side_weight: float  # of its side task: tracking pitch, or naming initials and finals
     cited: float = 0.25  # citation forms, added to the shortest excerpts
     steps: int = 8000
     augmentation: float = 0.9
