@@ -27,7 +27,7 @@ test, corpora = answers.test, dict(list(answers.test.groupby("corpus")))
 page.say(
     "headline",
     """On speakers that it has never heard, tonelib's recogniser names **{volunteers}** of the tones in Common Voice
-    and **{studio}** in AISHELL-3. It follows a swapped pitch contour {follows:.0f}% of the time.""",
+    and **{studio}** in AISHELL-3. It follows a swapped pitch contour {follows:.1f}% of the time.""",
     "exact",
     finding=True,
     volunteers=tables.score(corpora["Common Voice"]),
@@ -51,6 +51,7 @@ page.table(
     tables.targets(answers),
     "The targets, set before training. Losses, finding and calibration are those of the worse corpus.",
     "exact",
+    digits=2,
 )
 
 # %% [markdown]

@@ -31,7 +31,7 @@ def trade_off(tables: dict[str, pd.DataFrame], shipped: str) -> Figure:
         for column, colour, name in ("follows one slip", FAINT, "one syllable"), ("follows", INK, "whole sentence"):
             axes.plot(table[column], table["natural"], "o-", color=colour, markersize=3.5, label=f"{name} swapped")
             axes.plot(*table.loc[shipped, [column, "natural"]], "o", color=ACCENT, markersize=7)
-        for name, offset in (table.index[0], (0, -12)), (shipped, (8, 6)), (table.index[-1], (0, -12)):
+        for name, offset in (table.index[0], (0, -14)), (shipped, (26, -3)), (table.index[-1], (0, -12)):
             place = tuple(table.loc[name, ["follows", "natural"]])
             text = "shipped" if name == shipped else name
             axes.annotate(text, place, offset, textcoords="offset points", ha="center", fontsize=8)
