@@ -1,6 +1,8 @@
 """The `tonelib` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
 import errno
+import gc
 import io
 import sys
 
@@ -21,6 +23,9 @@ for module in (book, features, corpus, align, label, train):
 
 
 def main() -> None:
+    # Searching libraries and dictionaries for garbage, as they load and at exit, takes a third of a short command.
+    gc.set_threshold(200_000, 2, 2)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe may have no Chinese
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
