@@ -69,8 +69,16 @@ def teach(recipe: Recipe, material: Material, checkpoint: Path) -> nn.Module:
         side_loss = _cross_entropy(aside, listener.side_targets(batch))
         return _cross_entropy(logits, targets[batch.tones]) + recipe.side_weight * side_loss
 
-    schedule = {"steps": recipe.steps, "seed": recipe.seed, "checkpoint": checkpoint, "pretrained": pretrained}
-    fitting.fit(listener, loss, **schedule, label=f"{recipe.listener} listener", row=int(recipe.listener == "sound"))  # type: ignore[arg-type]
+    fitting.fit(
+        listener,
+        loss,
+        steps=recipe.steps,
+        seed=recipe.seed,
+        checkpoint=checkpoint,
+        pretrained=pretrained,
+        label=f"{recipe.listener} listener",
+        row=int(recipe.listener == "sound"),
+    )
     return listener.cpu()
 
 

@@ -87,6 +87,8 @@ def listen(development: Sequence[Recording], model: Path) -> Heard:
 def _listen(recordings: list[Recording], model: Path) -> Heard:
     heard = []
     for clip in material.clips(recordings, copies=3, rng=np.random.default_rng(0)):
+        if clip.kind in (material.NONSPEECH, material.CITED):  # the referee is fitted on sentences
+            continue
         syllables = [Syllable(start, rhyme, end, 0, 0, "", "") for start, rhyme, end in clip.times]
         both = opinions(clip.samples.astype(np.float32), syllables, model=model)
         tones = np.where(clip.tones == material.NO_TONE, material.UNKNOWN, clip.tones)
@@ -104,5 +106,5 @@ def referee(heard: Heard, slips: float = SLIPS, say: float = SAY) -> Referee:
     """The more `slips` it expects, the sooner it goes by pitch alone."""
     # Each recording has two swapped copies.
     weights = {material.NATURAL: 0.7 * (1 - slips), material.REVOICED: 0.3 * (1 - slips), material.SWAPPED: slips / 2}
-    cases = [case._replace(weight=weights[kind]) for kind, case in heard if kind in weights]
+    cases = [case._replace(weight=weights[kind]) for kind, case in heard]
     return Referee(say).fit(cases) if cases else Referee(say)
